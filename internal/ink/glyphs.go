@@ -1,0 +1,145 @@
+package ink
+
+import (
+	"cmp"
+	"image"
+	"slices"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/pixel"
+)
+
+// Heights of text, in pixels. The greatest grows with the frame's scale.
+const (
+	minHeight = 5
+	maxHeight = 96
+)
+
+// glyphs returns the boxes of the marks that may be parts of text, and of those
+// that could be parted from a line or frame which they touch.
+func glyphs(f *coords.Frame, area image.Rectangle) (free, freed []image.Rectangle) {
+	img := f.Image
+	tallest := int(maxHeight * max(1, f.Scale()*0.75))
+	blobs := connect(edges(img, area, plain))
+	dropped := make([]bool, len(blobs))
+	// From the bottom up, so that what a blob encloses has been judged before it.
+	for i, b := range slices.Backward(blobs) {
+		if b.box.Dy() > tallest || stroke(b) || frame(img, blobs[i:], dropped[i:]) {
+			dropped[i] = true
+			freed = append(freed, untangle(img, b)...)
+		} else if dropped[i] = blank(img, b); !dropped[i] {
+			free = append(free, b.box)
+		}
+	}
+	return free, freed
+}
+
+// stroke reports whether b is a rule, an arrow or a curve: long and thin.
+func stroke(b blob) bool {
+	w, h := b.box.Dx(), b.box.Dy()
+	if w > 30 && w > 2*h {
+		return h < minHeight || b.pixels*100 < 28*w*h
+	}
+	return h > 30 && w > 12 && b.pixels < 3*max(w, h)
+}
+
+// frame reports whether the first blob is an outline around later ones, and not
+// a letter around its counter or a character such as 国.
+func frame(img *image.RGBA, blobs []blob, dropped []bool) bool {
+	outer := blobs[0].box
+	if outer.Dy() < 12 || outer.Dx() < 12 || !blobs[0].closed() {
+		return false
+	}
+	outside := at(img, outer.Min.X-1, outer.Min.Y-1)
+	var content image.Rectangle
+	for i := 1; i < len(blobs) && blobs[i].box.Min.Y < outer.Max.Y; i++ {
+		if b := blobs[i].box; !dropped[i] && b.In(outer.Inset(2)) && share(img, core(b), outside, plain) < 0.8 {
+			content = content.Union(b)
+		}
+	}
+	if content.Dy() < minHeight {
+		return false
+	}
+	return outer.Dx()*4 > outer.Dy()*5 || content.Dx()*100 < outer.Dx()*55
+}
+
+// blank reports whether b is a swatch, a bar or an empty input.
+func blank(img *image.RGBA, b blob) bool {
+	w, h := b.box.Dx(), b.box.Dy()
+	if w < 8 || h < 8 || h > 2*w && w < 16 || !b.closed() {
+		return false
+	}
+	mid := pixel.Center(b.box)
+	inside := at(img, mid.X, mid.Y)
+	if share(img, core(b.box), inside, plain) < 0.98 {
+		return false
+	}
+	return w*2 > h*3 || pixel.Distance(inside, at(img, b.box.Min.X-1, b.box.Min.Y-1)) > plain
+}
+
+// untangle returns what is left of b, and is as dense as text, when its faint
+// parts and its straight lines are taken away.
+func untangle(img *image.RGBA, b blob) []image.Rectangle {
+	const straight = 22 // pixels; longer than the strokes of text of ordinary size
+	var spans []span
+	for _, s := range b.spans {
+		for x := s.x0; x < s.x1; x++ {
+			p := image.Pt(int(x), int(s.y))
+			if step(img, p.X, p.Y) > strong && !ruled(img, p, image.Pt(1, 0), straight) && !ruled(img, p, image.Pt(0, 1), straight) {
+				spans = extend(spans, x, s.y)
+			}
+		}
+	}
+	var boxes []image.Rectangle
+	for _, part := range connect(spans) {
+		if h := part.box.Dy(); h >= minHeight && h < 2*straight && part.pixels*5 > 2*pixel.Area(part.box) && !stroke(part) {
+			boxes = append(boxes, part.box)
+		}
+	}
+	return boxes
+}
+
+// ruled reports whether p is on an edge that runs straight along dir for at
+// least length pixels.
+func ruled(img *image.RGBA, p, dir image.Point, length int) bool {
+	n := 0
+	for _, d := range []image.Point{dir, dir.Mul(-1)} {
+		for q := p; n <= length && pixel.Distance(at(img, q.X, q.Y), at(img, q.X-dir.Y, q.Y-dir.X)) > plain; q = q.Add(d) {
+			n++
+		}
+	}
+	return n > length
+}
+
+// Background returns the colour behind the text in r: the median of the pixels
+// just outside it.
+func Background(img *image.RGBA, r image.Rectangle) []uint8 {
+	var ring [][]uint8
+	for x := r.Min.X - 1; x <= r.Max.X; x += 1 + r.Dx()/32 {
+		ring = append(ring, at(img, x, r.Min.Y-1), at(img, x, r.Max.Y))
+	}
+	for y := r.Min.Y; y < r.Max.Y; y += 1 + r.Dy()/8 {
+		ring = append(ring, at(img, r.Min.X-1, y), at(img, r.Max.X, y))
+	}
+	slices.SortFunc(ring, func(a, b []uint8) int {
+		return cmp.Compare(int(a[0])+int(a[1])+int(a[2]), int(b[0])+int(b[1])+int(b[2]))
+	})
+	return ring[len(ring)/2]
+}
+
+// hue returns the mean tint of the ink in r, as red and blue against green,
+// relative to the ink's strength. Averaging cancels the fringes of LCD text.
+func hue(img *image.RGBA, r image.Rectangle) (red, blue float64) {
+	ground := Background(img, r)
+	total := 1.0
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			p := at(img, x, y)
+			green := float64(p[1]) - float64(ground[1])
+			red += float64(p[0]) - float64(ground[0]) - green
+			blue += float64(p[2]) - float64(ground[2]) - green
+			total += float64(pixel.Distance(p, ground))
+		}
+	}
+	return red / total, blue / total
+}
