@@ -1,0 +1,219 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/descry/descry/coords"
+)
+
+// dialogGrace is the time that the caller's own handler gets to answer a
+// dialog before calls fail because of it.
+const dialogGrace = 250 * time.Millisecond
+
+// Tab drives a rod page that someone else may own. It is safe for concurrent use.
+type Tab struct {
+	page     *rod.Page
+	life     context.Context // ends with Close, or with the page
+	end      context.CancelFunc
+	watching sync.Once
+	gesture  chan struct{} // held for the length of a gesture
+	requests requests
+
+	mu       sync.Mutex // guards the rest, and is never held across a call
+	pending  map[*pendingCall]bool
+	sessions map[string]string // those we attached, by target id
+	dialog   *dialog
+	down     bool // the page's process has crashed
+	pointer  *coords.Point
+}
+
+type pendingCall struct {
+	session string
+	abort   context.CancelCauseFunc
+}
+
+type dialog struct {
+	err      error
+	answered chan struct{}
+}
+
+// NewTab wraps page, ignoring the context stored in it. It does no I/O.
+func NewTab(page *rod.Page) *Tab {
+	t := &Tab{page: page, gesture: make(chan struct{}, 1), pending: map[*pendingCall]bool{}, sessions: map[string]string{}}
+	t.life, t.end = context.WithCancel(context.Background())
+	return t
+}
+
+// Close releases the tab's goroutines and sessions, and leaves the page open.
+// The same happens by itself when the page closes.
+func (t *Tab) Close() { t.end() }
+
+// Closed reports whether Close was called or the page was seen to close.
+func (t *Tab) Closed() bool { return t.life.Err() != nil }
+
+// ready returns the reason, if there is one, not to send a call now.
+func (t *Tab) ready(ctx context.Context, rescue bool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if t.Closed() {
+		return ErrClosed
+	}
+	t.watching.Do(func() { go t.watch(t.page.Browser().Context(t.life).Event()) })
+	t.mu.Lock()
+	d, down := t.dialog, t.down
+	t.mu.Unlock()
+	switch {
+	case rescue:
+		return nil
+	case down:
+		return ErrCrashed
+	case d == nil:
+		return nil
+	}
+	// Even an old dialog gets the grace: word of its answer may be on its way.
+	select {
+	case <-d.answered:
+		return nil
+	case <-time.After(dialogGrace):
+		return d.err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// track lets events abort the call until the returned function is called.
+func (t *Tab) track(call *pendingCall) (done func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.pending[call] = true
+	return func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		delete(t.pending, call)
+	}
+}
+
+// abort fails the pending calls of a session, or all if it is empty. The caller holds mu.
+func (t *Tab) abort(session string, reason error) {
+	for call := range t.pending {
+		if session == "" || call.session == session {
+			call.abort(reason)
+		}
+	}
+}
+
+func (t *Tab) watch(events <-chan *rod.Message) {
+	var setup sync.WaitGroup
+	setup.Go(func() {
+		// Enabling this reports a crash that happened before we came.
+		_ = t.Do(t.life, "Inspector.enable", nil, nil)
+	})
+	setup.Go(func() {
+		// Requests are followed on a session of our own, which leaves the owner's
+		// alone. If this fails, so does the call that started us, and it reports why.
+		_, _ = t.session(t.life, string(t.page.TargetID))
+	})
+	for event := range events {
+		t.handle(event)
+	}
+	t.end()
+	setup.Wait()
+	t.mu.Lock()
+	sessions := t.sessions
+	t.sessions = map[string]string{}
+	t.mu.Unlock()
+	for _, session := range sessions {
+		t.detach(session)
+	}
+}
+
+// handle must decode into rod's event types, since rod shares the result
+// between its subscribers.
+func (t *Tab) handle(event *rod.Message) {
+	// rod panics on an event that does not fit those types. Every wait is
+	// bounded, so such an event can be done without.
+	defer func() { _ = recover() }()
+	var gone proto.TargetDetachedFromTarget
+	if event.Load(&gone) {
+		_ = t.detached(string(gone.SessionID))
+		return
+	}
+	session := string(event.SessionID)
+	if event.SessionID != t.page.SessionID {
+		if !t.attached(session) {
+			return
+		}
+		if t.requests.handle(event); event.Method == "Inspector.targetCrashed" {
+			_ = t.crashed(session)
+		}
+		return
+	}
+	var opening proto.PageJavascriptDialogOpening
+	switch {
+	case event.Load(&opening):
+		t.setDialog(&dialog{
+			err:      fmt.Errorf("%w: %s %.200q; accept or dismiss it first, as with rod's Page.HandleDialog", ErrDialog, opening.Type, opening.Message),
+			answered: make(chan struct{}),
+		})
+	case event.Method == "Page.javascriptDialogClosed":
+		t.setDialog(nil)
+	case event.Method == "Inspector.targetCrashed":
+		_ = t.crashed(session)
+	case event.Method == "Inspector.targetReloadedAfterCrash":
+		t.mu.Lock()
+		t.down = false
+		t.mu.Unlock()
+	}
+}
+
+func (t *Tab) setDialog(d *dialog) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.dialog != nil {
+		close(t.dialog.answered)
+	}
+	if t.dialog = d; d == nil {
+		return
+	}
+	time.AfterFunc(dialogGrace, func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		if t.dialog == d {
+			t.abort("", d.err)
+		}
+	})
+}
+
+// detached notes that a session has ended, and returns the error for its calls.
+func (t *Tab) detached(session string) error {
+	if session == string(t.page.SessionID) {
+		t.end()
+		return ErrClosed
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	maps.DeleteFunc(t.sessions, func(_, s string) bool { return s == session })
+	t.abort(session, errDetached)
+	return errDetached
+}
+
+// crashed notes that a session's process has died, and returns the error for its calls.
+func (t *Tab) crashed(session string) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if session != string(t.page.SessionID) {
+		t.abort(session, errDetached)
+		return errDetached
+	}
+	t.down = true
+	t.abort("", ErrCrashed)
+	return ErrCrashed
+}
