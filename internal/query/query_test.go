@@ -1,0 +1,170 @@
+package query
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// show writes a reading as label/kind#order, then its scopes.
+func show(r Reading) string {
+	part := func(label string, kind Kind, order int) string {
+		if kind != "" {
+			label += "/" + string(kind)
+		}
+		if order != 0 {
+			label += fmt.Sprintf("#%d", order)
+		}
+		return label
+	}
+	out := part(r.Label, r.Kind, r.Order)
+	for _, s := range r.Scopes {
+		out += fmt.Sprintf(" [%s %s%s]", s.Relation, s.Side, part(s.Label, s.Kind, s.Order))
+	}
+	return out
+}
+
+func mustParse(t *testing.T, description string) Query {
+	t.Helper()
+	q, err := Parse(description)
+	require.NoError(t, err)
+	return q
+}
+
+func TestMainReading(t *testing.T) {
+	for description, want := range map[string]string{
+		"the Save button":                     "save/button",
+		"  THE   save\u00a0BUTTON. ":          "save/button",
+		"click “Save As”":                     "save as",
+		"the 'Don't save' button":             "dont save/button",
+		`the "Q3" milestone`:                  "q3",
+		"the Log in button":                   "log in/button",
+		"zoom in":                             "zoom in",
+		"the + button":                        "+/button",
+		"the first name field":                "first name/field",
+		"the second Edit link":                "edit/link#2",
+		"the last checkbox":                   "/checkbox#-1",
+		"legend entry Revenue":                "revenue/item",
+		`node labelled "mailer"`:              "mailer/node",
+		"the cell that says Refunded":         "refunded/cell",
+		"the Carrier column header":           "carrier/header",
+		"the row of Order 1042":               "order 1042/row",
+		"Edit in the row of Order 1042":       "edit [in order 1042/row]",
+		"the Delete link for Eastgate Labs":   "delete/link [of eastgate labs]",
+		"the Total of Order 1044":             "total [of order 1044]",
+		"the Reset button under Style":        "reset/button [below style]",
+		"Buy next to Elven Cloak":             "buy [next to elven cloak]",
+		`the "Oct" label on the x axis`:       "oct/label [in /axis]",
+		"Log in in the Billing dialog":        "log in [in billing/dialog]",
+		"In the Billing dialog, click Save":   "save [in billing/dialog]",
+		"the cell in row 7, column Name":      "/cell [in 7/row] [in name/column]",
+		"the checkbox in the 3rd row":         "/checkbox [in /row#3]",
+		"the field to the right of Name":      "/field [right of name]",
+		"Edit in the Ada row of the HR table": "edit [in ada/row] [in hr/table]",
+		"新增商品按钮":                              "新增商品/button",
+		"点击下一页。":                              "下一页",
+		"左侧菜单里的“出库记录”":                        "出库记录 [in left/menu]",
+		"蓝牙耳机那一行的编辑":                          "编辑 [in 蓝牙耳机/row]",
+		"删除 in the row of SP-2037":            "删除 [in sp 2037/row]",
+		"账单对话框中的第二个保存按钮":                      "保存/button#2 [in 账单/dialog]",
+		"第十二行的复选框":                            "/checkbox [in /row#12]",
+		"名为「提交」的按钮":                           "提交/button",
+		"ｔｈｅ Ｓａｖｅ button":                     "save/button",
+	} {
+		assert.Equal(t, want, show(mustParse(t, description).Main), description)
+	}
+}
+
+func readings(t *testing.T, description string) []string {
+	var out []string
+	for _, r := range mustParse(t, description).Readings {
+		out = append(out, show(r))
+	}
+	return out
+}
+
+func TestLiteralReadingComesFirst(t *testing.T) {
+	for _, label := range []string{"Open in Editor", "Terms of Service", "Click here", "The Times", "Second draft", "导出表格", "我的订单"} {
+		assert.Equal(t, Fold(label), readings(t, label)[0])
+	}
+	assert.Contains(t, readings(t, "SKU KX-4840"), "kx 4840 [in sku/column]")
+	assert.Contains(t, readings(t, "the search box"), "search/field")
+}
+
+// Dropping a word from these would click some other control.
+func TestLabelsThatLookLikeGrammarKeepEveryWord(t *testing.T) {
+	for _, label := range []string{"Link account", "Delete node", "New Tab", "Select all", "Press kit", "First name", "Menu", "Switch user", "导出表格"} {
+		assert.Equal(t, []string{Fold(label)}, readings(t, label))
+	}
+	assert.NotContains(t, readings(t, "Step 2"), "2/node")
+}
+
+func TestWhatADescriptionAsksOfTheReader(t *testing.T) {
+	type asks struct{ unjudged, colour, comparative bool }
+	for description, want := range map[string]asks{
+		"the Save button":              {},
+		`the "Red" button`:             {},
+		"Apply in the Filters panel":   {},
+		"the second Edit link":         {comparative: true},
+		"the trash icon":               {unjudged: true},
+		"the key in the inventory":     {unjudged: true},
+		"the red cube":                 {unjudged: true, colour: true},
+		"橙色的卡片":                        {unjudged: true, colour: true},
+		"the label above the red cube": {unjudged: true, colour: true},
+		"the tallest bar":              {unjudged: true, comparative: true},
+		"the node that A points to":    {unjudged: true, comparative: true},
+	} {
+		q := mustParse(t, description)
+		assert.Equal(t, want, asks{len(q.Unjudged) > 0, q.Colour, q.Comparative}, description)
+	}
+}
+
+func TestKey(t *testing.T) {
+	key := func(s string) string { return mustParse(t, s).Key }
+	assert.Equal(t, key(`the "Save As" button`), key(" The “save  as”  BUTTON"))
+	assert.Equal(t, key("the 供应商 item"), key("the供应商item"))
+	assert.NotEqual(t, key("the → icon"), key("the ← icon"))
+}
+
+func TestFold(t *testing.T) {
+	for _, same := range [][2]string{
+		{"Save As…", "save as"}, {"E-mail *", "e mail"}, {"+ Add", "add"}, {"Next >", "next"}, {"1,240", "1240"},
+		{"Q&A", "q and a"}, {"Don’t", "don't"}, {"保 存", "保存"}, {"Sa\u00adve", "save"}, {"−5", "-5"},
+	} {
+		assert.Equal(t, Fold(same[0]), Fold(same[1]))
+	}
+	for _, other := range [][2]string{
+		{"C++", "C"}, {"C#", "C"}, {"-5", "5"}, {"1.5", "15"}, {"1,5", "15"}, {"50%", "50"}, {"Zoom +", "Zoom -"}, {"+", "×"}, {"> 10", "< 10"}, {"$5", "€5"},
+	} {
+		assert.NotEqual(t, Fold(other[0]), Fold(other[1]))
+	}
+}
+
+func TestBadDescriptions(t *testing.T) {
+	for description, want := range map[string]string{
+		" \u200b\n": "empty", strings.Repeat("字", 2001): "limit of 2000", "\xff": "UTF-8",
+	} {
+		_, err := Parse(description)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, s := range []string{`Edit in the row of "Order 1042"`, "左侧菜单里的“出库记录”", "' '", "in , x", strings.Repeat("a in ", 23), strings.Repeat("的", 47), strings.Repeat(`"`, 2000)} {
+		f.Add(s)
+	}
+	f.Fuzz(func(t *testing.T, description string) {
+		q, err := Parse(description)
+		if err != nil {
+			return
+		}
+		require.NotEmpty(t, q.Readings)
+		require.NotEmpty(t, q.Key)
+		for _, r := range q.Readings {
+			require.True(t, r.Label != "" || r.Kind != "", "a reading that matches anything")
+		}
+	})
+}
