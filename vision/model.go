@@ -1,3 +1,6 @@
+// Package vision connects descry to a model: any OpenAI-compatible server
+// through [OpenAI], another service through [Model], and recorded replies
+// through [Record] and [Replay].
 package vision
 
 import (
@@ -28,12 +31,28 @@ type Request struct {
 	// Subject is the description or goal that the request is about. It is not
 	// sent; recordings are filed under it.
 	Subject string
+	// Purpose tells apart the questions about one Subject and screen, such as
+	// "locate" and "zoom". It is not sent. It stands in for Prompt when an
+	// image request is matched to a recording, which so outlives a rewording.
+	Purpose string
+	// Dialect names the convention in which coordinates are asked for, if any.
+	Dialect string
+	// Original, if set, is the request's one image before it was resized for
+	// the Dialect. It is not sent; recordings are matched by it.
+	Original image.Image
 }
 
 // Reply is a model's raw answer.
 type Reply struct {
 	Text  string
 	Usage Usage
+	// Unusable, if set, says why Text must not be trusted: the model refused,
+	// or was cut off.
+	Unusable string
+	// Dialect and ImageSize, if set, replace the request's when coordinates in
+	// Text are read. A recording sets them to those it was made with.
+	Dialect   string
+	ImageSize image.Point
 }
 
 // Usage counts what model calls cost.

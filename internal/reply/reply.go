@@ -1,0 +1,110 @@
+// Package reply takes the JSON value out of a model's reply.
+package reply
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"regexp"
+	"strings"
+)
+
+// MaxBytes is the longest reply that descry reads.
+const MaxBytes = 1 << 20
+
+// ErrNoJSON means that a reply is whole but holds no object or array.
+var ErrNoJSON = errors.New("the reply holds no JSON")
+
+var errCutOff = errors.New("the reply is cut off")
+
+var (
+	thinkOpen  = regexp.MustCompile(`(?i)^\s*<(think|thinking|thought|reasoning)>`)
+	thinkClose = regexp.MustCompile(`(?i)</(think|thinking|thought|reasoning)>`)
+)
+
+// Answer returns text without the reasoning that some models put before their
+// answer. The opening tag is often part of the prompt and so not in the reply.
+func Answer(text string) (string, error) {
+	if len(text) > MaxBytes {
+		return "", errors.New("the reply is over the limit of 1 MiB")
+	}
+	if json.Valid([]byte(text)) { // any tag in it is quoted from the page
+		return strings.TrimSpace(text), nil
+	}
+	if ends := thinkClose.FindAllStringIndex(text, -1); ends != nil {
+		text = text[ends[len(ends)-1][1]:]
+	}
+	if thinkOpen.MatchString(text) {
+		return "", fmt.Errorf("%w in its reasoning", errCutOff)
+	}
+	if text = strings.TrimSpace(text); text == "" {
+		return "", errors.New("the reply is empty")
+	}
+	return text, nil
+}
+
+// JSON decodes the object or array in text into the pointer v. It looks past
+// reasoning, fences and prose, and mends slips of syntax. It never completes a
+// reply that is cut off, nor chooses between two different answers. The error
+// is worded so that it can be shown to the model.
+func JSON(text string, v any) error {
+	target := reflect.TypeOf(v)
+	if target == nil || target.Kind() != reflect.Pointer {
+		return fmt.Errorf("cannot decode a reply into %T", v)
+	}
+	text, err := Answer(text)
+	if err != nil {
+		return err
+	}
+	values, err := scan(text)
+	if err != nil {
+		return err
+	}
+	var chosen []byte
+	misfit := ErrNoJSON
+	for _, value := range values {
+		if err := json.Unmarshal(value, reflect.New(target.Elem()).Interface()); err != nil {
+			misfit = fmt.Errorf("the reply's JSON has the wrong shape: %w", err)
+			continue
+		}
+		if chosen != nil && !bytes.Equal(chosen, value) {
+			return errors.New("the reply holds more than one answer")
+		}
+		chosen = value
+	}
+	if chosen == nil {
+		return misfit
+	}
+	return json.Unmarshal(chosen, v)
+}
+
+// scan returns the outermost values in text, as strict JSON. Values that have
+// fields hide those that have none, which prose is full of: "step [1]".
+func scan(text string) ([][]byte, error) {
+	var withFields, bare [][]byte
+	for {
+		start := strings.IndexAny(text, "{[")
+		if start < 0 {
+			break
+		}
+		p, err := mend(text[start:])
+		switch {
+		case err != nil && p.hasFields:
+			// Going on would offer a part of the answer as the whole.
+			return nil, err
+		case errors.Is(err, errCutOff) && withFields == nil:
+			return nil, err
+		case err == nil && p.hasFields:
+			withFields = append(withFields, p.out)
+		case err == nil:
+			bare = append(bare, p.out)
+		}
+		text = p.rest
+	}
+	if withFields != nil {
+		return withFields, nil
+	}
+	return bare, nil
+}
