@@ -1,0 +1,207 @@
+// Package ground asks a model where a described thing is on a frame, in the
+// model's dialect, and has it confirm answers that are small or doubtful.
+// Whether an answer is good enough to click is for the gate to say.
+package ground
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"strings"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/dialect"
+	"github.com/descry/descry/vision"
+)
+
+const (
+	maxCandidates        = 3
+	defaultMinConfidence = 0.85
+)
+
+// Grounder locates things with one model. It is safe for concurrent use.
+type Grounder struct {
+	Model vision.Model
+	// Name is the model's name, which selects the dialect if Dialect is empty.
+	Name, Dialect string
+	// Refine says when an answer gets a second look: "auto" (or empty), "off"
+	// or "always".
+	Refine string
+	// MinConfidence is the gate's floor, under which an answer is doubtful.
+	// Zero means 0.85.
+	MinConfidence float64
+}
+
+// Question is a thing to find.
+type Question struct {
+	Description string
+	// Subject is the normalized description, under which replies are recorded.
+	Subject string
+	// Keep lists things that the description refers to, which a crop must show.
+	Keep []image.Rectangle
+	// Relative is set when the description refers to other things. The model
+	// is asked for their boxes, and no crop leaves them out.
+	Relative bool
+	// WholeScreen is set when no crop can settle it, as for "the tallest bar".
+	WholeScreen bool
+}
+
+// Candidate is a place that the model gave. Geometry is in frame pixels.
+type Candidate struct {
+	Label      string
+	Box        image.Rectangle
+	Confidence float64
+	// Anchors are the things that the description refers to, if reported.
+	Anchors []image.Rectangle
+	// Rejected, if set, says why the candidate must not be used.
+	Rejected string
+}
+
+// Answer is what the model made of a Question.
+type Answer struct {
+	// Candidates are best first, three at most. If there are none and Unusable
+	// is empty, the model says that the thing is absent.
+	Candidates []Candidate
+	// Reason is the model's own comment, if any.
+	Reason string
+	// Unusable says what was wrong with the reply, if asking again did not help.
+	Unusable string
+	Usage    vision.Usage
+}
+
+// Validate reports an unknown dialect or refine mode.
+func (g Grounder) Validate() error {
+	_, err := dialect.Choose(g.Dialect, g.Name)
+	if mode := g.mode(); mode != "auto" && mode != "off" && mode != "always" {
+		return fmt.Errorf("unknown refine mode %q; use one of auto, off, always", g.Refine)
+	}
+	return err
+}
+
+func (g Grounder) mode() string { return cmp.Or(strings.ToLower(strings.TrimSpace(g.Refine)), "auto") }
+
+// Locate asks where q is on f. An error from the model is passed on at once,
+// wrapped, with an Answer that holds only the Usage so far.
+func (g Grounder) Locate(ctx context.Context, f *coords.Frame, q Question) (Answer, error) {
+	if err := g.Validate(); err != nil {
+		return Answer{}, err
+	}
+	if g.Model == nil {
+		return Answer{}, errors.New("no model is set")
+	}
+	d, _ := dialect.Choose(g.Dialect, g.Name)
+	l := &lookup{Grounder: g, frame: f, question: q, dialect: d}
+	answer, err := l.run(ctx)
+	if bad := (unusable{}); errors.As(err, &bad) {
+		answer, err = Answer{Unusable: bad.Error()}, nil
+	}
+	answer.Usage = l.usage
+	return answer, err
+}
+
+// unusable is the error for a reply that came but cannot be used.
+type unusable struct{ error }
+
+// lookup is the state of one call to Locate.
+type lookup struct {
+	Grounder
+	frame    *coords.Frame
+	question Question
+	dialect  dialect.Dialect // follows a recording's, once one has answered
+	usage    vision.Usage
+}
+
+func (l *lookup) run(ctx context.Context) (Answer, error) {
+	whole := l.wholeView()
+	first, err := l.point(ctx, whole, "locate")
+	if err != nil || len(first.places) == 0 {
+		return first.answer(), err
+	}
+	if l.mode() == "off" {
+		for i := range first.places {
+			if p := &first.places[i]; !p.stated {
+				p.Rejected = "the model states no confidence; such a model needs refine set to auto or always"
+			}
+		}
+		return first.answer(), nil
+	}
+	if l.dialect.AlwaysPoints || !first.places[0].stated {
+		present, err := l.present(ctx, whole)
+		if err != nil {
+			return first.unconfirmed("asked whether it is there at all", err)
+		}
+		if !present {
+			return Answer{Reason: "it gave a place but, asked directly, said that the target is not there"}, nil
+		}
+	}
+	if l.mode() == "always" || l.doubtful(first.places) {
+		return l.confirm(ctx, first)
+	}
+	return first.answer(), nil
+}
+
+// point asks where the target is in v.
+func (l *lookup) point(ctx context.Context, v view, purpose string) (sighting, error) {
+	var s sighting
+	req := vision.Request{Purpose: purpose, Prompt: locatePrompt(l.dialect, l.question, v), Schema: locateSchema(l.dialect)}
+	err := l.ask(ctx, v, req, func(text string, size image.Point) (err error) {
+		s, err = readSighting(text, grid{l.dialect, size, v.area, l.pixels(pointSide)})
+		return err
+	})
+	return s, err
+}
+
+// present asks whether the target is in v at all.
+func (l *lookup) present(ctx context.Context, v view) (bool, error) {
+	var present bool
+	req := vision.Request{Purpose: "presence", Prompt: presencePrompt(l.question)}
+	err := l.ask(ctx, v, req, func(text string, _ image.Point) (err error) {
+		present, err = readPresence(text)
+		return err
+	})
+	return present, err
+}
+
+// ask sends req about v and hands read the reply, with the size of the image
+// that it speaks of. If the reply is unusable, it asks once more, saying why.
+func (l *lookup) ask(ctx context.Context, v view, req vision.Request, read func(string, image.Point) error) error {
+	req.System, req.Dialect = systemPrompt(l.dialect), l.dialect.Name
+	req.Images, req.Original = []image.Image{v.sent}, v.original
+	req.Subject = cmp.Or(l.question.Subject, l.question.Description)
+	err := l.askOnce(ctx, req, read)
+	if errors.As(err, &unusable{}) {
+		req.Purpose += "-retry"
+		req.Prompt += retryNote(err)
+		err = l.askOnce(ctx, req, read)
+	}
+	return err
+}
+
+func (l *lookup) askOnce(ctx context.Context, req vision.Request, read func(string, image.Point) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	rep, err := l.Model.Complete(ctx, req)
+	if err == nil {
+		rep.Usage.Calls = max(rep.Usage.Calls, 1) // a user's model may not count
+	}
+	l.usage = l.usage.Add(rep.Usage)
+	if err != nil {
+		return fmt.Errorf("asking the model: %w", err)
+	}
+	if l.dialect, err = dialect.Choose(cmp.Or(rep.Dialect, req.Dialect), ""); err != nil {
+		return fmt.Errorf("reading the model's reply: %w", err)
+	}
+	if rep.Unusable != "" {
+		return unusable{errors.New(rep.Unusable)}
+	}
+	if err := read(rep.Text, cmp.Or(rep.ImageSize, req.Images[0].Bounds().Size())); err != nil {
+		return unusable{err}
+	}
+	return nil
+}
+
+// pixels converts a length in CSS pixels to frame pixels.
+func (l *lookup) pixels(css float64) int { return max(int(css*l.frame.Scale()+0.5), 1) }
