@@ -1,0 +1,187 @@
+package fingerprint
+
+import (
+	"image"
+	"math"
+	"slices"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
+)
+
+// Likeness of two runs of ink, in percent, whatever their colours and sizes.
+const (
+	// likeLearned is enough to be remembered. It is less than likeChecked, so
+	// that noise cannot make a line that was there look new.
+	likeLearned = 45
+	// likeChecked is enough for a new line to be the same label in another font.
+	likeChecked = 55
+	// likeResized is enough to be the same label at another size.
+	likeResized = 90
+	// maxStretch is how much wider for its height one font is than another.
+	maxStretch = 1.6
+	// silhouetteRows is the height at which shapes are compared.
+	silhouetteRows = 8
+)
+
+// company is what else on a screen looks like a patch.
+type company struct {
+	// Twins counts the other places with the patch's shape, in any colours.
+	Twins int `json:",omitempty"`
+	// Echoes counts those where it is a part of something longer.
+	Echoes int `json:",omitempty"`
+	// Kin lists the lines that might be the patch's label in another style.
+	Kin kinList `json:",omitempty"`
+}
+
+// kin describes a line well enough to know it again after it has moved.
+type kin struct {
+	width, height uint16
+	likeness      uint8 // percent
+	weight        uint8 // percent of its box that is ink
+	// sibling says that it is other words in the same style. It is not stored.
+	sibling bool
+}
+
+func (k kin) matches(o kin) bool {
+	return near(image.Pt(int(k.width), int(k.height)), image.Pt(int(o.width), int(o.height)), 1) &&
+		abs(int(k.likeness)-int(o.likeness)) <= 5 && abs(int(k.weight)-int(o.weight)) <= 4
+}
+
+// company returns what looks like the patch within zone, given its sightings
+// and that it is itself at shift.
+func (t *template) company(s *scene, seen []sighting, shift image.Point, zone image.Rectangle) company {
+	var c company
+	for _, other := range seen {
+		switch {
+		case near(other.shift, shift, 2) || !pixel.Center(t.Core.Add(other.shift)).In(zone):
+		case other.crowded:
+			c.Echoes++
+		default:
+			c.Twins++
+		}
+	}
+	if t.Line.Empty() {
+		return c
+	}
+	columns := min(max(silhouetteRows*t.Line.Dx()/t.Line.Dy(), silhouetteRows), 160)
+	own, _ := silhouette(t.Pixels.RGBA, t.Line.Sub(t.Core.Min).Add(t.inner().Min), columns)
+	for _, line := range s.lines() {
+		stretch := float64(line.Dx()*t.Line.Dy()) / float64(line.Dy()*t.Line.Dx())
+		if stretch > maxStretch || stretch < 1/maxStretch || 2*line.Dy() < t.Line.Dy() && line.Dy() < s.px(8) || !pixel.Center(line).In(zone) ||
+			slices.ContainsFunc(seen, func(o sighting) bool { return pixel.Center(line).In(t.Core.Add(o.shift)) }) {
+			continue
+		}
+		shape, weight := silhouette(s.Image, line, columns)
+		if like := likeness(own, shape); like >= likeLearned {
+			c.Kin = append(c.Kin, kin{uint16(line.Dx()), uint16(line.Dy()), uint8(like), uint8(weight), t.sibling(s.Image, line)})
+		}
+	}
+	return c
+}
+
+// sibling reports whether line starts or ends with the very pixels of the
+// patch's label. It is then in the same style, and as it is no sighting, it
+// says something else: "Order 1047" for "Order 1042".
+func (t *template) sibling(img *image.RGBA, line image.Rectangle) bool {
+	head, tail := t.Line, t.Line
+	head.Max.X, tail.Min.X = head.Min.X+(head.Dx()+2)/3, tail.Max.X-(tail.Dx()+2)/3
+	for _, dy := range []int{line.Min.Y - t.Line.Min.Y, line.Max.Y - t.Line.Max.Y} {
+		if t.identical(img, head, image.Pt(line.Min.X-head.Min.X, dy)) || t.identical(img, tail, image.Pt(line.Max.X-tail.Max.X, dy)) {
+			return true
+		}
+	}
+	return false
+}
+
+// rivals reports whether c holds the label of p a second time.
+func (c company) rivals(p *patch) bool {
+	return c.Twins > 0 || slices.ContainsFunc(c.Kin, func(k kin) bool {
+		return k.likeness >= likeResized && !k.sibling && 7*abs(int(k.height)-p.Line.Dy()) > p.Line.Dy()
+	})
+}
+
+// exceeds reports whether c holds a look-alike that was not in old.
+func (c company) exceeds(old company) bool {
+	if c.Twins > old.Twins || c.Echoes > old.Echoes {
+		return true
+	}
+	known := slices.Clone(old.Kin)
+	for _, k := range c.Kin {
+		if k.sibling || k.likeness < likeChecked {
+			continue
+		}
+		i := slices.Index(known, k)
+		if i < 0 {
+			i = slices.IndexFunc(known, k.matches)
+		}
+		if i < 0 {
+			return true
+		}
+		known = slices.Delete(known, i, i+1)
+	}
+	return false
+}
+
+// column is the ink in one narrow slice of a line, from top to bottom.
+type column [silhouetteRows]float64
+
+// silhouette returns the ink of r on a coarse grid, scaled to mean 0 and
+// variance 1, and the percentage of r that is ink.
+func silhouette(img *image.RGBA, r image.Rectangle, columns int) ([]column, int) {
+	const sub = 3 // samples along each side of a cell
+	paper := ink.Background(img, r)
+	grid, peak := make([]column, columns), 1
+	for i := range columns * sub {
+		for j := range silhouetteRows * sub {
+			d := pixel.Distance(paper, at(img, r.Min.X+(2*i+1)*r.Dx()/(2*columns*sub), r.Min.Y+(2*j+1)*r.Dy()/(2*silhouetteRows*sub)))
+			grid[i/sub][j/sub] += float64(d)
+			peak = max(peak, d)
+		}
+	}
+	// Blurring lets a thin stroke and a bold one agree.
+	out := make([]column, columns)
+	var sum, squares float64
+	for x := range out {
+		for y := range silhouetteRows {
+			v := 4*grid[x][y] + grid[max(x-1, 0)][y] + grid[min(x+1, columns-1)][y] +
+				grid[x][max(y-1, 0)] + grid[x][min(y+1, silhouetteRows-1)]
+			out[x][y], sum, squares = v, sum+v, squares+v*v
+		}
+	}
+	n := float64(columns * silhouetteRows)
+	mid := sum / n
+	spread := math.Sqrt(max(squares/n-mid*mid, 1))
+	for x := range out {
+		for y := range silhouetteRows {
+			out[x][y] = (out[x][y] - mid) / spread
+		}
+	}
+	return out, int(100 * mid / float64(8*sub*sub*peak))
+}
+
+// likeness returns the correlation of two silhouettes of one width, in percent,
+// after stretching parts of them to fit, since fonts differ in the widths of
+// their letters. This is dynamic time warping.
+func likeness(a, b []column) int {
+	const stretchCost = 0.15
+	band := len(a)/10 + 1
+	last, next := make([]float64, len(a)+1), make([]float64, len(a)+1)
+	for j := range a {
+		last[j+1] = math.Inf(1)
+	}
+	for i := range a {
+		for j := range next {
+			next[j] = math.Inf(1)
+		}
+		for j := max(i-band, 0); j <= min(i+band, len(a)-1); j++ {
+			cost := 0.0
+			for y, v := range a[i] {
+				cost += (v - b[j][y]) * (v - b[j][y]) / silhouetteRows
+			}
+			next[j+1] = min(last[j]+cost, min(last[j+1], next[j])+cost/2+stretchCost)
+		}
+		last, next = next, last
+	}
+	return int(100 - 50*last[len(a)]/float64(len(a)))
+}

@@ -1,0 +1,141 @@
+package fingerprint
+
+import (
+	"image"
+	"slices"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
+)
+
+const (
+	// surveyCell is the side of a cell of brightness, in CSS pixels. One changed
+	// digit of small text moves a cell's mean by more than noise does.
+	surveyCell = 4
+	// colourCells is how many of those make the side of a cell of colour.
+	colourCells = 4
+	// surveyStep is what means are rounded to, so that they compress.
+	surveyStep = 4
+)
+
+// survey is a whole screen, too coarse to read and fine enough to show a change.
+type survey struct {
+	Size image.Point
+	// Cell is the side of a pixel of Light, in pixels of the screen.
+	Cell          int
+	Light, Colour picture
+	Moving        []image.Rectangle `json:",omitempty"`
+}
+
+func newSurvey(f *coords.Frame) *survey {
+	img := f.Image
+	v := &survey{Size: img.Rect.Size(), Cell: max(int(surveyCell*min(f.Scale(), 4)+0.5), 2)}
+	for pixel.Area(cells(v.Size, v.Cell)) > maxPicture {
+		v.Cell++
+	}
+	v.Light, v.Colour = picture{shrink(img, v.Cell)}, picture{shrink(img, v.Cell*colourCells)}
+	for p := range slices.Chunk(v.Light.Pix, 4) {
+		grey := uint8(luma(p))
+		p[0], p[1], p[2] = grey, grey, grey
+	}
+	for _, pix := range [][]uint8{v.Light.Pix, v.Colour.Pix} {
+		for i, level := range pix {
+			pix[i] = level | (surveyStep - 1)
+		}
+	}
+	if len(f.Moving) <= maxListed {
+		v.Moving = f.Moving
+	}
+	return v
+}
+
+// cells returns the bounds of the grid of squares that covers size.
+func cells(size image.Point, side int) image.Rectangle {
+	return image.Rect(0, 0, (size.X+side-1)/side, (size.Y+side-1)/side)
+}
+
+// shrink returns the mean colour of each square of img. Unlike a resize by a
+// ratio, it keeps the squares on whole pixels.
+func shrink(img *image.RGBA, side int) *image.RGBA {
+	out := image.NewRGBA(cells(img.Rect.Size(), side))
+	for y := range out.Rect.Dy() {
+		for x := range out.Rect.Dx() {
+			square := image.Rect(x*side, y*side, (x+1)*side, (y+1)*side).Intersect(img.Rect)
+			var r, g, b int
+			for v := square.Min.Y; v < square.Max.Y; v++ {
+				for row := img.Pix[img.PixOffset(square.Min.X, v):][:4*square.Dx()]; len(row) >= 4; row = row[4:] {
+					r, g, b = r+int(row[0]), g+int(row[1]), b+int(row[2])
+				}
+			}
+			n := pixel.Area(square)
+			copy(at(out, x, y), []uint8{uint8(r / n), uint8(g / n), uint8(b / n), 255})
+		}
+	}
+	return out
+}
+
+// wholeScreen checks that the target is as and where it was, and that nothing
+// else has changed but in ways that cannot bear on the answer.
+func (t trial) wholeScreen() error {
+	was := t.Survey
+	if was.Size != t.scene.Image.Rect.Size() || was.Cell != t.scene.survey().Cell {
+		return &Miss{Reason: missScreen}
+	}
+	target := newTemplate(t.Patches[0])
+	seen, ok := target.examine(t.scene, image.Point{})
+	if !ok || !t.accepts(target.patch, seen) || !t.spotHolds(image.Point{}) {
+		return &Miss{Reason: missScreen}
+	}
+	excused := t.harmlessMotion()
+	var hovered image.Rectangle
+	if !t.claim.Colour && !target.Line.Empty() && (seen.tint != tint{} || t.pointsAt(target.Core)) {
+		hovered, _ = ink.Shape(t.scene.Frame, target.Core)
+	}
+	same := func(old, now picture, side int) bool {
+		for i := 0; i < len(old.Pix); i += 4 {
+			d := pixel.Distance(old.Pix[i:], now.Pix[i:])
+			if d <= surveyStep {
+				continue
+			}
+			cell := dot(image.Pt(i/4%old.Rect.Dx(), i/4/old.Rect.Dx()))
+			cell = image.Rectangle{cell.Min.Mul(side), cell.Max.Mul(side)}
+			if (d > hoverPointed || !cell.Overlaps(hovered)) && !slices.ContainsFunc(excused, cell.Overlaps) {
+				return false
+			}
+		}
+		return true
+	}
+	now := t.scene.survey()
+	if !same(was.Light, now.Light, was.Cell) || !same(was.Colour, now.Colour, was.Cell*colourCells) {
+		return &Miss{Reason: missScreen}
+	}
+	return nil
+}
+
+// harmlessMotion returns the moving regions, then or now, that are unlikely to
+// be what the target was compared with. Its peers, such as the other bars of a
+// live chart or the other prices in a column, are in line with it or about its
+// size. So that leaves specks, cursors, and a line of text somewhere else.
+func (t trial) harmlessMotion() []image.Rectangle {
+	s := t.scene
+	target := t.claim.Box.Union(t.Patches[0].Core)
+	var harmless []image.Rectangle
+	for _, r := range slices.Concat(t.Survey.Moving, s.Moving) {
+		var text image.Rectangle
+		for _, line := range s.lines() {
+			if line.Overlaps(r) && line.Dx() > line.Dy()*3/2 {
+				text = text.Union(line)
+			}
+		}
+		// A clock's minutes change too, though only its seconds were seen to.
+		whole := r.Union(text)
+		gap := ink.Gap(whole, target)
+		aside := gap.X > 0 && gap.Y > 0 && whole.Dy() <= s.px(40) && (!text.Empty() || whole.Dx() <= s.px(16))
+		speck := text.Empty() && max(r.Dx(), r.Dy()) <= min(s.px(32), target.Dx()/2, target.Dy()/2)
+		if (aside || speck) && !whole.Overlaps(target) && !slices.ContainsFunc(t.claim.Anchors, whole.Overlaps) {
+			harmless = append(harmless, whole)
+		}
+	}
+	return harmless
+}
