@@ -11,6 +11,7 @@ import (
 const (
 	faint  = 6  // the edge of a tinted area or a pale grid line
 	plain  = 28 // the edge of a glyph
+	pale   = 64 // text with less contrast is greyed out
 	strong = 80 // the edge of a glyph that stands out from a line it touches
 )
 
@@ -138,6 +139,9 @@ func (b blob) closed() bool {
 	}
 	return top && bottom && left && right
 }
+
+// cornered reports whether b is wide at its very top, as a rectangle is and an O is not.
+func (b blob) cornered() bool { return int(b.spans[0].x1-b.spans[0].x0)*3 > b.box.Dx()*2 }
 
 // core returns the middle half of r in each direction.
 func core(r image.Rectangle) image.Rectangle {

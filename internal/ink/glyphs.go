@@ -15,9 +15,8 @@ const (
 	maxHeight = 96
 )
 
-// glyphs returns the boxes of the marks that may be parts of text, and of those
-// that could be parted from a line or frame which they touch.
-func glyphs(f *coords.Frame, area image.Rectangle) (free, freed []image.Rectangle) {
+// glyphs returns the marks in area that may be parts of text, each as a run.
+func glyphs(f *coords.Frame, area image.Rectangle) (runs []run) {
 	img := f.Image
 	tallest := int(maxHeight * max(1, f.Scale()*0.75))
 	blobs := connect(edges(img, area, plain))
@@ -26,12 +25,30 @@ func glyphs(f *coords.Frame, area image.Rectangle) (free, freed []image.Rectangl
 	for i, b := range slices.Backward(blobs) {
 		if b.box.Dy() > tallest || stroke(b) || frame(img, blobs[i:], dropped[i:]) {
 			dropped[i] = true
-			freed = append(freed, untangle(img, b)...)
-		} else if dropped[i] = blank(img, b); !dropped[i] {
-			free = append(free, b.box)
+			for _, part := range untangle(img, b) {
+				runs = append(runs, newRun(img, part, false))
+			}
+			continue
+		}
+		r := newRun(img, b, true)
+		// Pale lines break up into scraps, which are thinner than pale letters.
+		scrap := r.contrast < pale && b.pixels*3 < pixel.Area(b.box)
+		if dropped[i] = scrap || blank(img, b); !dropped[i] {
+			runs = append(runs, r)
 		}
 	}
-	return free, freed
+	return runs
+}
+
+func newRun(img *image.RGBA, b blob, free bool) run {
+	r := run{box: b.box, parts: []image.Rectangle{b.box}, free: free}
+	for _, s := range b.spans {
+		before := at(img, int(s.x0)-1, int(s.y))
+		for x := int(s.x0); x < int(s.x1); x++ {
+			r.contrast = max(r.contrast, step(img, x, int(s.y)), pixel.Distance(at(img, x, int(s.y)), before))
+		}
+	}
+	return r
 }
 
 // stroke reports whether b is a rule, an arrow or a curve: long and thin.
@@ -74,12 +91,12 @@ func blank(img *image.RGBA, b blob) bool {
 	if share(img, core(b.box), inside, plain) < 0.98 {
 		return false
 	}
-	return w*2 > h*3 || pixel.Distance(inside, at(img, b.box.Min.X-1, b.box.Min.Y-1)) > plain
+	return w*2 > h*3 || h > 32 && b.cornered() || pixel.Distance(inside, at(img, b.box.Min.X-1, b.box.Min.Y-1)) > plain
 }
 
 // untangle returns what is left of b, and is as dense as text, when its faint
 // parts and its straight lines are taken away.
-func untangle(img *image.RGBA, b blob) []image.Rectangle {
+func untangle(img *image.RGBA, b blob) []blob {
 	const straight = 22 // pixels; longer than the strokes of text of ordinary size
 	var spans []span
 	for _, s := range b.spans {
@@ -90,13 +107,10 @@ func untangle(img *image.RGBA, b blob) []image.Rectangle {
 			}
 		}
 	}
-	var boxes []image.Rectangle
-	for _, part := range connect(spans) {
-		if h := part.box.Dy(); h >= minHeight && h < 2*straight && part.pixels*5 > 2*pixel.Area(part.box) && !stroke(part) {
-			boxes = append(boxes, part.box)
-		}
-	}
-	return boxes
+	return slices.DeleteFunc(connect(spans), func(part blob) bool {
+		h := part.box.Dy()
+		return h < minHeight || h >= 2*straight || part.pixels*5 <= 2*pixel.Area(part.box) || stroke(part)
+	})
 }
 
 // ruled reports whether p is on an edge that runs straight along dir for at

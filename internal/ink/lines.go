@@ -16,9 +16,10 @@ import (
 
 // run is marks that stand side by side.
 type run struct {
-	box   image.Rectangle
-	parts []image.Rectangle
-	free  bool // some part touches no line or frame
+	box      image.Rectangle
+	parts    []image.Rectangle
+	contrast int  // the greatest difference across an edge
+	free     bool // some part touches no line or frame
 }
 
 // Lines returns a tight box around each run of text, in reading order. The
@@ -27,22 +28,31 @@ type run struct {
 func Lines(f *coords.Frame) []image.Rectangle { return linesIn(f, f.Image.Rect) }
 
 func linesIn(f *coords.Frame, area image.Rectangle) []image.Rectangle {
-	free, freed := glyphs(f, area.Intersect(f.Image.Rect))
-	var runs []run
-	for i, box := range slices.Concat(free, freed) {
-		runs = append(runs, run{box, []image.Rectangle{box}, i < len(free)})
-	}
+	runs := glyphs(f, area.Intersect(f.Image.Rect))
 	for _, together := range []func(tall, short image.Rectangle) bool{letters, marks, marks, words, words} {
 		runs = merge(f.Image, runs, together)
 	}
 	var boxes []image.Rectangle
 	for _, r := range runs {
-		if r.box.Dy() >= minHeight && (r.free || r.box.Dx() > 2*r.box.Dy()) {
+		if r.legible() {
 			boxes = append(boxes, splitIcons(f.Image, r)...)
 		}
 	}
 	Sort(boxes, func(r image.Rectangle) image.Rectangle { return r })
 	return boxes
+}
+
+// legible reports whether r could be text. What is pale, or was cut from a
+// frame, is more often a scrap of line, so it has to look like a word.
+func (r run) legible() bool {
+	w, h := r.box.Dx(), r.box.Dy()
+	switch {
+	case !r.free:
+		return h >= minHeight && w > 2*h
+	case r.contrast < pale:
+		return h > minHeight+1 && w > h
+	}
+	return h > minHeight || h == minHeight && w > 2*h
 }
 
 // Sort puts things in reading order: by row, then from left to right.
@@ -61,6 +71,12 @@ func Sort[T any](things []T, box func(T) image.Rectangle) {
 // Level reports whether a and b stand on the same line.
 func Level(a, b image.Rectangle) bool { return -2*Gap(a, b).Y >= min(a.Dy(), b.Dy()) }
 
+// Centred reports whether a and b have their middles on one upright line.
+func Centred(a, b image.Rectangle) bool {
+	d := pixel.Center(a).X - pixel.Center(b).X
+	return max(d, -d) <= 1+min(a.Dy(), b.Dy())/3
+}
+
 // Gap returns the space between a and b along each axis, negative where they overlap.
 func Gap(a, b image.Rectangle) image.Point {
 	return image.Pt(max(a.Min.X, b.Min.X)-min(a.Max.X, b.Max.X), max(a.Min.Y, b.Min.Y)-min(a.Max.Y, b.Max.Y))
@@ -76,9 +92,12 @@ func letters(tall, short image.Rectangle) bool {
 func marks(tall, short image.Rectangle) bool {
 	gap, h := Gap(tall, short), tall.Dy()
 	if gap.X < 0 && gap.Y >= 0 {
-		return short.Dy()*5 <= h*2 && short.Dx() <= h && gap.Y*4 <= h+2
+		return short.Dy()*5 <= h*2 && short.Dx() <= h*5/4 && gap.Y*4 <= h+2 && (short.Min.Y < tall.Min.Y || tall.Dx() < 2*h || gap.Y <= 1)
 	}
-	return short.In(tall) || gap.Y <= 0 && gap.X*5 <= h*3 && short.Dx() <= h && short.Dy()*3 <= h*2
+	if short.Dx() > h*5/4 || short.Dy()*3 > h*2 && !short.In(tall) {
+		return false
+	}
+	return gap.Y <= 0 && gap.X*5 <= h*3 && (short.Max.Y <= tall.Max.Y+h/3 && short.Max.X > tall.Min.X || short.Max.Y <= tall.Max.Y+1)
 }
 
 // words reports whether two words are no further apart than a monospace blank.
@@ -110,7 +129,11 @@ func merge(img *image.RGBA, runs []run, together func(tall, short image.Rectangl
 		reach := image.Pt(r.box.Dy()*5/4, r.box.Dy()/3+1)
 		cells(image.Rectangle{r.box.Min.Sub(reach), r.box.Max.Add(reach)}, func(p image.Point) {
 			for _, j := range grid[p] {
-				if b := runs[j].box; b.Dy() <= r.box.Dy() && s.root(i) != s.root(j) && together(r.box, b) && !Walled(img, r.box, b) {
+				b, weak := runs[j].box, min(r.contrast, runs[j].contrast)
+				if weak < pale && max(r.contrast, runs[j].contrast) > 2*weak {
+					continue
+				}
+				if b.Dy() <= r.box.Dy() && s.root(i) != s.root(j) && together(r.box, b) && !Walled(img, r.box, b) {
 					s.join(i, j)
 				}
 			}
@@ -126,6 +149,7 @@ func merge(img *image.RGBA, runs []run, together func(tall, short image.Rectangl
 		}
 		m := &merged[index[s.root(i)]]
 		m.box, m.parts, m.free = m.box.Union(r.box), append(m.parts, r.parts...), m.free || r.free
+		m.contrast = max(m.contrast, r.contrast)
 	}
 	return merged
 }
@@ -155,7 +179,7 @@ func Walled(img *image.RGBA, a, b image.Rectangle) bool {
 	return false
 }
 
-// splitIcons returns the box of r, with an icon at either end cut off from it.
+// splitIcons returns the box of r, cut apart at its icons.
 func splitIcons(img *image.RGBA, r run) []image.Rectangle {
 	slices.SortFunc(r.parts, func(a, b image.Rectangle) int { return cmp.Compare(a.Min.X, b.Min.X) })
 	pieces := r.parts[:1]
@@ -166,28 +190,54 @@ func splitIcons(img *image.RGBA, r run) []image.Rectangle {
 			pieces = append(pieces, p)
 		}
 	}
+	if toolbar(pieces) {
+		return pieces
+	}
+	widest := slices.MaxFunc(pieces, func(a, b image.Rectangle) int { return cmp.Compare(a.Dx(), b.Dx()) })
 	var boxes []image.Rectangle
-	if len(pieces) > 1 && icon(img, pieces[0], Union(pieces[1:])) {
-		boxes, pieces = append(boxes, pieces[0]), pieces[1:]
+	start := 0
+	for i, p := range pieces {
+		first, last := i == 0, i == len(pieces)-1
+		if first != last && icon(p, Union(slices.Concat(pieces[:i], pieces[i+1:]))) || p != widest && marker(img, p, widest) {
+			boxes, start = append(boxes, Union(pieces[start:i]), p), i+1
+		}
 	}
-	if n := len(pieces) - 1; n > 0 && icon(img, pieces[n], Union(pieces[:n])) {
-		boxes, pieces = append(boxes, pieces[n]), pieces[:n]
-	}
-	return append(boxes, Union(pieces))
+	return slices.DeleteFunc(append(boxes, Union(pieces[start:])), func(b image.Rectangle) bool { return b.Dy() < minHeight })
 }
 
-// icon reports whether piece is too tall to be a word of text, or is a small
-// thing of another colour.
-func icon(img *image.RGBA, piece, text image.Rectangle) bool {
-	w, h := piece.Dx(), piece.Dy()
-	if w*2 < h || w*2 > h*5 || h < minHeight || text.Dx() < text.Dy() {
+// toolbar reports whether pieces are squares, too far apart to be characters.
+func toolbar(pieces []image.Rectangle) bool {
+	for i, p := range pieces {
+		if w, h := p.Dx(), p.Dy(); h < 2*minHeight || w*3 < h*2 || w*10 > h*13 || i > 0 && Gap(p, pieces[i-1]).X*3 < h*2 {
+			return false
+		}
+	}
+	return true
+}
+
+// icon reports whether piece, at one end of text, is a picture: square, and
+// taller or further off than a letter would be, or a chevron in mid-air.
+func icon(piece, text image.Rectangle) bool {
+	w, h, apart := piece.Dx(), piece.Dy(), Gap(piece, text).X*2 >= text.Dy()
+	switch {
+	case h < minHeight-1 || text.Dx() < text.Dy():
+		return false
+	case h*3 <= text.Dy()*2:
+		return apart && w*2 >= h*3 && w <= text.Dy() && piece.Max.Y < text.Max.Y && piece.Min.X > text.Min.X
+	case w*3 < h*2 || w*10 > h*13:
 		return false
 	}
-	if w*2 <= h*3 && piece.Min.Y < text.Min.Y && piece.Max.Y >= text.Max.Y && h*100 >= text.Dy()*115 {
-		return true
+	return piece.Min.Y < text.Min.Y && piece.Max.Y >= text.Max.Y && h*100 >= text.Dy()*115 || apart && w*10 >= text.Dy()*9 && w*10 >= h*9
+}
+
+// marker reports whether piece is a small thing of another colour than word,
+// such as the key of a legend.
+func marker(img *image.RGBA, piece, word image.Rectangle) bool {
+	if w, h := piece.Dx(), piece.Dy(); w*3 < h*2 || w > h*7/2 || h < minHeight {
+		return false
 	}
 	r1, b1 := hue(img, piece)
-	r2, b2 := hue(img, text)
+	r2, b2 := hue(img, word)
 	return math.Hypot(r1-r2, b1-b2) > 0.3
 }
 

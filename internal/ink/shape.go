@@ -86,6 +86,11 @@ func Outline(f *coords.Frame, label image.Rectangle) (Surface, bool) {
 	if !label.In(b) || !b.In(limit.Inset(1)) || b.Dx() == f.Image.Rect.Dx() || b.Dy() == f.Image.Rect.Dy() {
 		return Surface{}, false
 	}
+	// A label that is off centre in a tall area merely lies among other things' lines.
+	off := pixel.Center(b).Sub(pixel.Center(label))
+	if b.Dy() > 5*label.Dy() && max(off.X, -off.X) > label.Dy() {
+		return Surface{}, false
+	}
 	return s, true
 }
 
@@ -102,7 +107,7 @@ func Shape(f *coords.Frame, label image.Rectangle) (image.Rectangle, bool) {
 		if other.Overlaps(label) || !other.In(s.Box.Inset(2)) || !s.Holds(other) || other.Dy()*2 < label.Dy() {
 			continue
 		}
-		if icons++; other.Dx() > 2*other.Dy() || icons > 2 {
+		if icons++; other.Dx() > 2*other.Dy() || icons > 2 || !Level(other, label) && !Centred(other, label) {
 			return image.Rectangle{}, false
 		}
 	}
@@ -168,3 +173,58 @@ func Aim(f *coords.Frame, r image.Rectangle) image.Point {
 }
 
 func sign(n int) int { return min(max(n, -1), 1) }
+
+// Rule returns the nearest horizontal line or change of background above r
+// (dir -1) or below it (dir 1) that runs the whole width of r, as a rectangle
+// one pixel high and as long as the line.
+func Rule(f *coords.Frame, r image.Rectangle, dir int) (image.Rectangle, bool) {
+	img := f.Image
+	y := r.Max.Y + 1
+	if dir < 0 {
+		y = r.Min.Y - 1
+	}
+	for ; y > 0 && y < img.Rect.Max.Y; y += dir {
+		on := func(x int) bool { return pixel.Distance(at(img, x, y), at(img, x, y-1)) > faint/2 }
+		x := r.Min.X
+		for x < r.Max.X && on(x) {
+			x++
+		}
+		if x < r.Max.X {
+			continue
+		}
+		end := func(x, dx int) int {
+			const crossing = 5 // pixels; the line is lost where another crosses it
+			last := x
+			for ; x >= 0 && x < img.Rect.Max.X && (x-last)*dx <= crossing; x += dx {
+				if on(x) {
+					last = x
+				}
+			}
+			return last
+		}
+		if line := image.Rect(end(r.Min.X, -1), y, end(r.Max.X-1, 1)+1, y+1); line.Dx() > r.Dx()+r.Dy()/2 {
+			return line, true
+		}
+	}
+	return image.Rectangle{}, false
+}
+
+// Beyond returns the box of the surface that starts at the first edge within
+// reach of r, going from its middle in the direction dir.
+func Beyond(f *coords.Frame, r image.Rectangle, dir image.Point, reach int) (image.Rectangle, bool) {
+	img, p := f.Image, pixel.Center(r)
+	for p.In(r.Inset(-2)) {
+		p = p.Add(dir)
+	}
+	changes := func(p image.Point) bool {
+		return pixel.Distance(at(img, p.X, p.Y), at(img, p.X-dir.X, p.Y-dir.Y)) > faint
+	}
+	for ; reach > 0 && !changes(p); reach-- {
+		p = p.Add(dir)
+	}
+	const border = 4 // pixels
+	if p = p.Add(dir.Mul(border)); reach == 0 || !p.In(img.Rect) {
+		return image.Rectangle{}, false
+	}
+	return Around(f, image.Rectangle{p, p.Add(image.Pt(1, 1))}, img.Rect).Box, true
+}

@@ -1,0 +1,118 @@
+package layout
+
+import (
+	"image"
+	"slices"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
+)
+
+// section returns the area that a title heads: the bordered or tinted area that
+// it stands in or on, or else what follows it up to the next heading.
+func (s *screen) section(title image.Rectangle) image.Rectangle {
+	if area, ok := s.sections[title]; ok {
+		return area
+	}
+	h := title.Dy()
+	own := ink.Around(s.frame, title, s.frame.Image.Rect).Box
+	area := own
+	if below, ok := s.beneath(title, 3*h); ok && below.Dy() > 4*h && below.Dx()*5 < own.Dx()*4 {
+		area = below.Union(title)
+	} else {
+		// A dialog's header, body and footer are surfaces of one width.
+		for {
+			next, ok := s.beneath(image.Rect(area.Min.X+h, area.Max.Y-3, area.Min.X+2*h, area.Max.Y-2), 6)
+			if !ok || next.Max.Y <= area.Max.Y || abs(next.Min.X-own.Min.X) > 2 || abs(next.Max.X-own.Max.X) > 2 {
+				break
+			}
+			area.Max.Y = next.Max.Y
+		}
+		area = s.upToNextHeading(area, title)
+	}
+	s.sections[title] = area
+	return area
+}
+
+// beneath returns the surface that starts at a line within reach below box.
+func (s *screen) beneath(box image.Rectangle, reach int) (image.Rectangle, bool) {
+	rule, ok := ink.Rule(s.frame, box, 1)
+	if !ok || rule.Min.Y-box.Max.Y > reach {
+		return image.Rectangle{}, false
+	}
+	const border = 6 // pixels; past the thickest usual line
+	x, y := pixel.Center(box).X, rule.Max.Y+border
+	return ink.Around(s.frame, image.Rect(x, y, x+1, y+1), s.frame.Image.Rect).Box, true
+}
+
+// upToNextHeading cuts area down to what title heads. Any text as prominent as
+// the title, beside it or further down, may start another section.
+func (s *screen) upToNextHeading(area, title image.Rectangle) image.Rectangle {
+	img, h := s.frame.Image, title.Dy()
+	style := ink.StyleOf(img, title)
+	rival := func(l line) bool { return !l.Box.Overlaps(title) && ink.StyleOf(img, l.Box).Rivals(style) }
+	if title.Min.Y-area.Min.Y > 3*h && slices.ContainsFunc(s.inside(area), func(l line) bool { return l.Box.Max.Y < title.Min.Y && rival(l) }) {
+		area.Min.Y = title.Min.Y - h/2
+	}
+	centred := ink.Centred(area, title)
+	for _, l := range s.inside(area) {
+		if !ink.Level(l.Box, title) || !rival(l) {
+			continue
+		}
+		// A centred heading shares the space with its neighbour; any other owns it up to the next.
+		shared := slices.ContainsFunc(s.inside(area), func(o line) bool {
+			return o.Box.Min.Y > title.Max.Y && ink.Centred(o.Box, title) && abs(o.Box.Min.X-title.Min.X) > h/2
+		})
+		switch between := (pixel.Center(l.Box).X + pixel.Center(title).X) / 2; {
+		case l.Box.Min.X > title.Min.X && shared:
+			area.Max.X = min(area.Max.X, between)
+		case l.Box.Min.X > title.Min.X:
+			area.Max.X = min(area.Max.X, l.Box.Min.X-h/2)
+		case shared:
+			area.Min.X, centred = max(area.Min.X, between), true
+		}
+	}
+	if !centred && title.Min.X-area.Min.X > 5*h {
+		area.Min.X = title.Min.X - 2*h
+	}
+	for _, l := range s.inside(area) {
+		if l.Box.Min.Y > title.Max.Y && aligned(l.Box, title) && rival(l) {
+			area.Max.Y = l.Box.Min.Y - h/2
+			break
+		}
+	}
+	return area
+}
+
+// input returns the one input outline that belongs to a label: the next thing
+// on its right, or just under it.
+func (s *screen) input(label image.Rectangle) (image.Rectangle, bool) {
+	if _, ok := ink.Shape(s.frame, label); ok {
+		return image.Rectangle{}, false // a cell, a button or a placeholder
+	}
+	h := label.Dy()
+	var found []image.Rectangle
+	if box, ok := ink.Beyond(s.frame, label, image.Pt(1, 0), 20*h); ok && ink.Level(box, label) && box.Min.X >= label.Max.X {
+		found = append(found, box)
+	}
+	if box, ok := ink.Beyond(s.frame, label, image.Pt(0, 1), 2*h); ok && abs(box.Min.X-label.Min.X) <= h && box.Min.Y >= label.Max.Y {
+		found = append(found, box)
+	}
+	found = slices.DeleteFunc(found, func(box image.Rectangle) bool {
+		if box.Dx() < 3*h || box.Dx()*2 < box.Dy()*3 || box.Dy()*4 < h*5 || box.Dy() > 12*h {
+			return true
+		}
+		// An input's text starts at its left, and a button's is in its middle.
+		text := s.inside(box)
+		return len(text) > 1 || len(text) == 1 && (text[0].Box.Min.X-box.Min.X > 3*h || ink.Centred(text[0].Box, box))
+	})
+	if len(found) != 1 {
+		return image.Rectangle{}, false
+	}
+	// A label over the input has the better claim to it than one further off on its left.
+	over := image.Rect(found[0].Min.X, found[0].Min.Y-2*h, found[0].Min.X+10*h, found[0].Min.Y)
+	claimed := slices.ContainsFunc(s.inside(over), func(l line) bool {
+		return !l.Box.Overlaps(label) && abs(l.Box.Min.X-over.Min.X) <= h/3 && ink.Level(found[0], label)
+	})
+	return found[0], !claimed
+}

@@ -1,0 +1,138 @@
+package layout
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/descry/descry/internal/ocr"
+	"github.com/descry/descry/internal/query"
+)
+
+// key is a folded label without the blanks that OCR adds and drops. A blank
+// between digits stays, since "1-23" is not "12-3".
+func key(folded string) string {
+	runes := []rune(folded)
+	var out []rune
+	for i, r := range runes {
+		if r != ' ' || i > 0 && i+1 < len(runes) && unicode.IsDigit(runes[i-1]) && unicode.IsDigit(runes[i+1]) {
+			out = append(out, r)
+		}
+	}
+	return string(out)
+}
+
+// In most sans-serif fonts I and l are one glyph, so only their place tells them apart.
+var (
+	capitalI = regexp.MustCompile(`\b(l[bcdfgmnprst][a-z]*|[A-Zl]{2,})\b`)
+	smallL   = regexp.MustCompile(`[a-z]I+`)
+	plusIcon = regexp.MustCompile(`^[+|]\s+|\s+[+|-]$`)
+)
+
+// spellings returns the keys of the labels that text may show, the literal one first.
+func spellings(text string) []string {
+	keys := []string{key(query.Fold(text))}
+	for _, other := range []string{
+		capitalI.ReplaceAllStringFunc(text, func(w string) string {
+			if strings.ToLower(w) == w {
+				return "I" + w[1:]
+			}
+			return strings.ReplaceAll(w, "l", "I")
+		}),
+		smallL.ReplaceAllStringFunc(text, func(w string) string { return strings.ReplaceAll(w, "I", "l") }),
+		plusIcon.ReplaceAllString(text, ""),
+	} {
+		if other != text {
+			keys = append(keys, key(query.Fold(other)))
+		}
+	}
+	return keys
+}
+
+// lookalikes maps characters that OCR confuses to one of them. It only ever
+// raises a doubt; it never makes a match.
+var lookalikes = strings.NewReplacer("1", "l", "i", "l", "0", "o", "5", "s", "rn", "m", "vv", "w", " ", "", ".", "", ",", "")
+
+// distance returns the number of characters to add, drop or change to make a into b.
+func distance(a, b string) int {
+	x, y := []rune(a), []rune(b)
+	row := make([]int, len(y)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range x {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range y {
+			if x[i] != y[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(y)]
+}
+
+func length(s string) int { return len([]rune(s)) }
+
+func hasDigit(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }
+
+func digits(s string) string {
+	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsDigit(r) }), "")
+}
+
+// within reports whether the folded label part is a run of whole words of whole.
+func within(part, whole string) bool {
+	if ocr.HasHan(part) {
+		return strings.Contains(whole, part)
+	}
+	return part != "" && strings.Contains(" "+whole+" ", " "+part+" ")
+}
+
+// line is an ocr.Line ready to be compared.
+type line struct {
+	ocr.Line
+	folded string
+	keys   []string
+}
+
+func newLine(l ocr.Line) line { return line{l, query.Fold(l.Text), spellings(l.Text)} }
+
+func (l line) says(want string) bool { return slices.Contains(l.keys, want) }
+
+// near reports whether l could be a misreading of the key want. The less sure
+// the reading, the more it may differ.
+func (l line) near(want string) bool {
+	slack := 1
+	if l.Confidence < ocr.Clear {
+		slack = max(1, length(want)/3)
+	}
+	if d := length(l.keys[0]) - length(want); max(d, -d) > slack+1 {
+		return false
+	}
+	return l.resembles(want) || distance(l.keys[0], want) <= min(slack, length(want)-1)
+}
+
+func (l line) resembles(want string) bool {
+	return lookalikes.Replace(l.keys[0]) == lookalikes.Replace(want)
+}
+
+// fits reports whether l's box has the proportions for the folded label in some font.
+func (l line) fits(label string) bool {
+	narrowest, widest := 0.0, 0.5 // in heights
+	for _, r := range label {
+		if ocr.HasHan(string(r)) {
+			narrowest, widest = narrowest+0.8, widest+1.3
+		} else {
+			narrowest, widest = narrowest+0.3, widest+1.1
+		}
+	}
+	aspect := float64(l.Box.Dx()) / float64(l.Box.Dy())
+	return narrowest <= aspect && aspect <= widest
+}
+
+// wordy reports whether l is text rather than an icon or a speck.
+func (l line) wordy() bool {
+	return l.Box.Dx() > 2*l.Box.Dy() || l.Confidence >= 0.6 && (length(l.keys[0]) >= 2 || l.Confidence >= 0.9 && hasDigit(l.Text))
+}

@@ -1,0 +1,193 @@
+package layout
+
+import (
+	"image"
+	"slices"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/ocr"
+	"github.com/descry/descry/internal/pixel"
+)
+
+// holds reports whether the middle of box is in area.
+func holds(area, box image.Rectangle) bool { return pixel.Center(box).In(area) }
+
+func abs(n int) int { return max(n, -n) }
+
+// aligned reports whether a and b share a left edge, a right edge or a middle.
+func aligned(a, b image.Rectangle) bool {
+	slack := 1 + min(a.Dy(), b.Dy())/3
+	return abs(a.Min.X-b.Min.X) <= slack || abs(a.Max.X-b.Max.X) <= slack || ink.Centred(a, b)
+}
+
+// row returns the row that a label stands in. It is as wide as the table or
+// panel, and reaches to the lines above and below it if they are close.
+func (s *screen) row(label image.Rectangle) image.Rectangle {
+	h := label.Dy()
+	row := image.Rect(0, label.Min.Y-h/3, s.frame.Image.Rect.Dx(), label.Max.Y+h/3)
+	own, _ := ink.Outline(s.frame, label)
+	var rules []image.Rectangle
+	for _, dir := range []int{-1, 1} {
+		// Pass the edges of badges and buttons, which span nothing else in the row.
+		for from, tries := label, 0; tries < 6; tries++ {
+			rule, ok := ink.Rule(s.frame, from, dir)
+			if !ok {
+				break
+			}
+			spanned := image.Rect(rule.Min.X, row.Min.Y, rule.Max.X, row.Max.Y)
+			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.lines, func(l line) bool { return !l.Box.Overlaps(label) && holds(spanned, l.Box) }) {
+				rules = append(rules, rule)
+				break
+			}
+			from = from.Union(image.Rect(label.Min.X, rule.Min.Y-1, label.Max.X, rule.Max.Y))
+		}
+	}
+	if len(rules) == 0 {
+		return row
+	}
+	band := ink.Union(rules)
+	if row.Min.X, row.Max.X = band.Min.X, band.Max.X; len(rules) == 1 {
+		return row
+	}
+	if abs(rules[0].Dx()-rules[1].Dx()) > 4*h { // one of them belongs to something else
+		nearer := slices.MinFunc(rules, func(a, b image.Rectangle) int { return ink.Gap(a, label).Y - ink.Gap(b, label).Y })
+		row.Min.X, row.Max.X = nearer.Min.X, nearer.Max.X
+	} else if band.Dy() <= 8*h && s.depth(band, label) <= 2 {
+		return band
+	}
+	return row
+}
+
+// depth counts the lines of text in area that are in label's column.
+func (s *screen) depth(area, label image.Rectangle) int {
+	return len(slices.DeleteFunc(s.inside(area), func(l line) bool { return ink.Gap(l.Box, label).X >= 0 }))
+}
+
+// inRow reports whether box is in row, which is the row of label. Where rows
+// have no lines between them, a box that is level with another label is not.
+func (s *screen) inRow(row, label, box image.Rectangle) bool {
+	return holds(row, box) && (ink.Level(label, box) || !s.inOtherRow(row, label, box))
+}
+
+// inOtherRow reports whether box is level with other text of label's column in area.
+func (s *screen) inOtherRow(area, label, box image.Rectangle) bool {
+	return slices.ContainsFunc(s.inside(area), func(l line) bool {
+		return !l.Box.Overlaps(label) && !l.Box.Overlaps(box) && aligned(l.Box, label) && ink.Level(l.Box, box)
+	})
+}
+
+// column returns the area under a header, as wide as its cell or, where there
+// are no lines, as the text below it.
+func (s *screen) column(header image.Rectangle) image.Rectangle {
+	column := image.Rect(header.Min.X, header.Max.Y, header.Max.X, s.frame.Image.Rect.Dy())
+	bounds := s.row(header)
+	last := header
+	for _, l := range s.text {
+		if l.Box.Min.Y < header.Max.Y || ink.Gap(l.Box, header).X >= 0 && !s.sameCell(header, l.Box) {
+			continue
+		}
+		// The table ends at a long gap, or at text that spills into the next column.
+		spills := slices.ContainsFunc(s.inside(bounds), func(o line) bool { return !o.Box.Overlaps(header) && ink.Gap(o.Box, l.Box).X < 0 })
+		if spills || ink.Gap(last, l.Box).Y > 12*header.Dy() {
+			column.Max.Y = l.Box.Min.Y
+			break
+		}
+		column, last = column.Union(l.Box), l.Box
+	}
+	if cell, ok := ink.Shape(s.frame, header); ok {
+		column.Min.X, column.Max.X = cell.Min.X, cell.Max.X
+	}
+	return column
+}
+
+// sameCell reports whether box would be in header's cell if it were raised to it.
+func (s *screen) sameCell(header, box image.Rectangle) bool {
+	raised := image.Rect(box.Min.X, header.Min.Y, box.Max.X, header.Max.Y)
+	return ink.Gap(header, box).X < header.Dy() && !ink.Walled(s.frame.Image, header, raised) && len(s.inside(raised.Inset(-header.Dy()))) <= 1
+}
+
+// heads reports whether a label is in the first row of a table: it has
+// neighbours, and no row of words stands over them. A spreadsheet's letters do not count.
+func (s *screen) heads(label image.Rectangle) bool {
+	row := s.row(label)
+	cells := s.inside(row)
+	over := s.inside(image.Rect(row.Min.X, row.Min.Y-max(row.Dy(), 3*label.Dy()), row.Max.X, row.Min.Y))
+	topped := 0
+	for _, c := range cells {
+		if slices.ContainsFunc(over, func(l line) bool { return aligned(l.Box, c.Box) && (length(l.folded) > 2 || ocr.HasHan(l.folded)) }) {
+			topped++
+		}
+	}
+	return len(cells) >= 2 && (topped < 2 || topped*2 < len(cells))
+}
+
+// crossing returns the cell in header's column and label's row, which may be empty.
+func (s *screen) crossing(header, label spot) (spot, bool) {
+	row := s.row(label.Box)
+	area := s.column(header.Box).Intersect(row)
+	if area.Empty() || ink.Level(header.Box, label.Box) {
+		return spot{}, false
+	}
+	cell := spot{doubtful: header.doubtful || label.doubtful, area: area, anchors: []image.Rectangle{label.Box, header.Box}}
+	for _, l := range s.lines {
+		if holds(area, l.Box) && l.Box.Dy()*2 > label.Box.Dy() {
+			if cell.Box.Empty() {
+				cell.Line = l.Line
+			} else {
+				cell.Line = ocr.Join(cell.Line, l.Line)
+			}
+		}
+	}
+	if cell.Box.Empty() {
+		cell.Box, cell.Confidence = area, min(header.Confidence, label.Confidence)
+	} else if shape, ok := ink.Shape(s.frame, cell.Box); ok {
+		cell.area = shape
+	}
+	// The cell was found by its header and row, however its own text reads.
+	cell.Confidence = min(header.Confidence, label.Confidence)
+	return cell, true
+}
+
+// numbersRow reports whether label is the first text in its row, as a row's number is.
+func (s *screen) numbersRow(label image.Rectangle) bool {
+	return !slices.ContainsFunc(s.inside(s.row(label)), func(l line) bool { return l.Box.Max.X <= label.Min.X })
+}
+
+// nthRow returns the spot in the nth row of a table, counting from the end if n
+// is negative. It can tell only if there is one spot in each row.
+func (s *screen) nthRow(spots []spot, n int) ([]spot, bool) {
+	if len(spots) < 2 {
+		return nil, false
+	}
+	first, last := spots[0].Box, spots[len(spots)-1].Box
+	pitch := image.Pt(0, spots[1].Box.Min.Y-first.Min.Y)
+	for i, p := range spots[1:] {
+		if p.doubtful || !aligned(p.Box, first) || abs(p.Box.Min.Y-spots[i].Box.Min.Y-pitch.Y) > first.Dy()/2 {
+			return nil, false
+		}
+	}
+	row := s.row(first)
+	if n < 0 && len(s.inside(row.Add(last.Min.Sub(first.Min)).Add(pitch))) > 1 {
+		return nil, false
+	}
+	// The row before the first is a header or nothing, and no row lies between two spots.
+	if before := s.inside(row.Sub(pitch)); n > 0 && len(before) > 1 && !s.heads(before[0].Box) {
+		return nil, false
+	}
+	if len(s.inside(image.Rect(row.Min.X, row.Max.Y, row.Max.X, row.Min.Y+pitch.Y))) > 1 {
+		return nil, false
+	}
+	return nth(spots, n), true
+}
+
+// nth returns the nth spot alone, or none if there are too few.
+func nth(spots []spot, n int) []spot {
+	i := n - 1
+	if n < 0 {
+		i = len(spots) + n
+	}
+	if i < 0 || i >= len(spots) {
+		return nil
+	}
+	return spots[i : i+1]
+}

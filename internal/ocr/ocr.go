@@ -1,0 +1,188 @@
+// Package ocr reads the text on a screenshot with Tesseract, run as a
+// subprocess. Tesseract misses much of a whole screen, so it is shown each run
+// of text that package ink finds, dark on light and at one size.
+package ocr
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
+)
+
+// Clear is the confidence from which a reading is seldom wrong.
+const Clear = 0.85
+
+// maxRegions bounds the work on a picture that is all texture.
+const maxRegions = 5000
+
+// ErrCrowded means that a screen has too many marks to read in reasonable time.
+var ErrCrowded = errors.New("the screen has more than 5,000 separate marks, too many to read")
+
+// Reader reads screenshots, and remembers what it read by the pixels of each
+// run of text, wherever that appears again. The zero value is ready, and it is
+// safe for concurrent use.
+type Reader struct {
+	// Languages names Tesseract's languages, as in "eng+deu". If it is empty,
+	// text is read as English, and as Chinese where that fails.
+	Languages string
+
+	memory  memory
+	once    sync.Once
+	running chan struct{} // holds a token for each process
+}
+
+// Line is a run of text: a label, a cell or a line of prose.
+type Line struct {
+	Text string
+	Box  image.Rectangle
+	// Confidence is that of the least sure word, from 0 to 1.
+	Confidence float64
+	Words      []Word
+}
+
+// Word is a part of a Line. The sides of its box may be off by a letter.
+type Word struct {
+	Text       string
+	Box        image.Rectangle
+	Confidence float64
+}
+
+// Read returns the text in area, in reading order, without icons and other
+// marks that read as nothing. Chinese is read if hint has some or is empty.
+func (r *Reader) Read(ctx context.Context, f *coords.Frame, area image.Rectangle, hint string) ([]Line, error) {
+	lines, err := r.Survey(ctx, f, area, hint)
+	return slices.DeleteFunc(lines, func(l Line) bool {
+		return l.Text == "" || l.Confidence < 0.6 && l.Box.Dx() < 2*l.Box.Dy() && !HasHan(l.Text)
+	}), err
+}
+
+// Survey is Read with a Line for every mark, so that what could not be read shows.
+func (r *Reader) Survey(ctx context.Context, f *coords.Frame, area image.Rectangle, hint string) ([]Line, error) {
+	var jobs []job
+	for _, box := range ink.Lines(f) {
+		if part := box.Intersect(area); pixel.Center(box).In(area) && part.Dx()+2*box.Dy() >= box.Dx() {
+			jobs = append(jobs, job{box: box})
+		} else if part.Dx() >= box.Dy() && part.Dy()*2 > box.Dy() {
+			jobs = append(jobs, job{box: image.Rect(part.Min.X, box.Min.Y, part.Max.X, box.Max.Y)})
+		}
+	}
+	if len(jobs) > maxRegions {
+		return nil, ErrCrowded
+	}
+	lines, err := r.read(ctx, f.Image, jobs, r.language())
+	if err == nil && r.Languages == "" && (hint == "" || HasHan(hint)) {
+		if err = r.addChinese(ctx, f, lines); hint == "" && errors.Is(err, ErrUnavailable) {
+			err = nil
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return rejoin(f, lines), nil
+}
+
+// addChinese replaces the lines that read better as Chinese.
+func (r *Reader) addChinese(ctx context.Context, f *coords.Frame, lines []Line) error {
+	var doubtful []*Line
+	var jobs []job
+	for i, l := range lines {
+		if l.Confidence < Clear {
+			doubtful, jobs = append(doubtful, &lines[i]), append(jobs, job{box: l.Box})
+		}
+	}
+	chinese, err := r.read(ctx, f.Image, jobs, "chi_sim")
+	for i, l := range chinese {
+		if HasHan(l.Text) && l.Confidence > doubtful[i].Confidence-0.1 {
+			*doubtful[i] = l
+		}
+	}
+	return err
+}
+
+// rejoin joins neighbours that are one blank apart. Before they are read, a
+// monospace blank between short letters looks like the gap between two labels.
+func rejoin(f *coords.Frame, lines []Line) []Line {
+	pitch := func(l Line) int {
+		if n := utf8.RuneCountInString(l.Text); n >= 2 && l.Confidence >= 0.6 && !HasHan(l.Text) {
+			return l.Box.Dx() * 3 / 2 / n
+		}
+		return 0
+	}
+	var out []Line
+	for _, l := range lines {
+		if len(out) > 0 {
+			last := &out[len(out)-1]
+			gap := ink.Gap(last.Box, l.Box).X
+			if ink.Level(last.Box, l.Box) && gap > 0 && gap <= min(pitch(*last), pitch(l)) && !ink.Walled(f.Image, last.Box, l.Box) {
+				*last = Join(*last, l)
+				continue
+			}
+		}
+		out = append(out, l)
+	}
+	return out
+}
+
+// Join returns a followed by b as one line.
+func Join(a, b Line) Line {
+	return Line{follow(a.Text, b.Text), a.Box.Union(b.Box), min(a.Confidence, b.Confidence), slices.Concat(a.Words, b.Words)}
+}
+
+// follow appends a word to text, with no blank between Chinese characters.
+func follow(text, word string) string {
+	before, _ := utf8.DecodeLastRuneInString(text)
+	after, _ := utf8.DecodeRuneInString(word)
+	if text == "" || isHan(before) && isHan(after) {
+		return text + word
+	}
+	return text + " " + word
+}
+
+// Again reads each box twice more, at other sizes, in the language of hint.
+func (r *Reader) Again(ctx context.Context, f *coords.Frame, boxes []image.Rectangle, hint string) ([][]Line, error) {
+	language := r.language()
+	if r.Languages == "" && HasHan(hint) {
+		language = "chi_sim"
+	}
+	var jobs []job
+	for _, box := range boxes {
+		for look := 1; look < len(looks); look++ {
+			jobs = append(jobs, job{box, look})
+		}
+	}
+	lines, err := r.read(ctx, f.Image, jobs, language)
+	return slices.Collect(slices.Chunk(lines, len(looks)-1)), err
+}
+
+func (r *Reader) language() string { return cmp.Or(r.Languages, "eng") }
+
+// HasHan reports whether s has a Chinese character.
+func HasHan(s string) bool { return strings.ContainsFunc(s, isHan) }
+
+func isHan(c rune) bool { return unicode.Is(unicode.Han, c) }
+
+func newLine(box image.Rectangle, words []word) Line {
+	l := Line{Box: box}
+	x := func(fraction float64) int {
+		return box.Min.X + int(math.Round(min(max(fraction, 0), 1)*float64(box.Dx())))
+	}
+	for i, w := range words {
+		if i == 0 || w.confidence < l.Confidence {
+			l.Confidence = w.confidence
+		}
+		l.Text = follow(l.Text, w.text)
+		l.Words = append(l.Words, Word{w.text, image.Rect(x(w.from), box.Min.Y, x(w.to), box.Max.Y), w.confidence})
+	}
+	return l
+}
