@@ -11,17 +11,18 @@ import (
 var errEmptyImage = errors.New("an image in the request is empty")
 
 // cell is the side of the square of pixels that a thumbnail keeps the mean of.
-// It is about half a letter, so that a changed digit shows while the way that
-// edges were smoothed or compressed averages out.
-const cell = 4
+// At 2, the way that edges were smoothed or compressed averages out; at 4, so
+// does the difference between two letters of small text.
+const cell = 2
 
 // tolerances bound, out of 255, how far two thumbnails of the same screen may
 // differ in the mean of any square of so many cells. Small squares catch
 // shapes; large ones catch faint changes of colour, which JPEG blurs.
 var tolerances = []struct{ cells, luma, chroma int }{
-	{1, 22, 56},
-	{2, 14, 24},
-	{4, 8, 9},
+	{1, 36, 80},
+	{2, 18, 36},
+	{4, 12, 18},
+	{8, 7, 9},
 }
 
 // thumbnail reduces img to the mean colour of each cell.
@@ -57,12 +58,10 @@ func mean(img *image.RGBA, x, y, side int) color.RGBA {
 // the first place, in pixels of the full image, where they show different things.
 func compare(a, b *image.RGBA) (distance int, changed image.Rectangle) {
 	for _, limit := range tolerances {
-		for y := 0; y < a.Rect.Max.Y; y += limit.cells {
-			for x := 0; x < a.Rect.Max.X; x += limit.cells {
+		for y := 0; y+limit.cells <= a.Rect.Max.Y; y += limit.cells {
+			for x := 0; x+limit.cells <= a.Rect.Max.X; x += limit.cells {
 				luma, chroma := contrast(mean(a, x, y, limit.cells), mean(b, x, y, limit.cells))
-				// A square that the edge cuts short is too small for its limit.
-				whole := x+limit.cells <= a.Rect.Max.X && y+limit.cells <= a.Rect.Max.Y
-				if whole && (luma > limit.luma || chroma > limit.chroma) {
+				if luma > limit.luma || chroma > limit.chroma {
 					return 0, image.Rect(x*cell, y*cell, (x+limit.cells)*cell, (y+limit.cells)*cell)
 				}
 				distance += luma + chroma
