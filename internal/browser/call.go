@@ -69,9 +69,14 @@ func (t *Tab) Call(ctx context.Context, session, method string, params any) (rep
 	if session == "" {
 		session = string(t.page.SessionID)
 	}
-	// The browser answers these itself, and they are the ways out of trouble.
-	rescue := method == "Page.handleJavaScriptDialog" || method == "Page.navigate" || method == "Page.reload"
-	err = t.guard(ctx, session, rescue, func(ctx context.Context) error {
+	if method == captureMethod {
+		// A capture resizes an emulated view and puts it back, so two must not overlap.
+		if err := acquire(ctx, t.capture); err != nil {
+			return nil, err
+		}
+		defer func() { <-t.capture }()
+	}
+	err = t.guard(ctx, session, method, func(ctx context.Context) error {
 		reply, err = t.send(ctx, session, method, params)
 		return err
 	})
@@ -80,7 +85,9 @@ func (t *Tab) Call(ctx context.Context, session, method string, params any) (rep
 
 // guard runs call under a context that ends as soon as the session is known
 // to be unable to answer, and returns the reason.
-func (t *Tab) guard(ctx context.Context, session string, rescue bool, call func(context.Context) error) error {
+func (t *Tab) guard(ctx context.Context, session, method string, call func(context.Context) error) error {
+	// The browser answers these itself, and they are the ways out of trouble.
+	rescue := method == "Page.handleJavaScriptDialog" || method == "Page.navigate" || method == "Page.reload"
 	if err := t.ready(ctx, rescue); err != nil {
 		return err
 	}
@@ -89,7 +96,7 @@ func (t *Tab) guard(ctx context.Context, session string, rescue bool, call func(
 	bounded, abort := context.WithCancelCause(bounded)
 	defer abort(nil)
 	defer context.AfterFunc(t.life, func() { abort(ErrClosed) })()
-	defer t.track(&pendingCall{session, abort})()
+	defer t.track(&pendingCall{session, method, abort})()
 
 	err := call(bounded)
 	switch {
@@ -145,6 +152,16 @@ func Cleanup(ctx context.Context, undo func(context.Context)) {
 		case <-done:
 		case <-time.After(cleanupWait):
 		}
+	}
+}
+
+// acquire takes a lock, which a receive from it frees.
+func acquire(ctx context.Context, lock chan<- struct{}) error {
+	select {
+	case lock <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 }
 

@@ -88,7 +88,7 @@ func (t *Tab) Frames(ctx context.Context) ([]*Frame, error) {
 		return nil, err
 	}
 	var remote []target
-	err = t.guard(ctx, "", false, func(ctx context.Context) (err error) {
+	err = t.guard(ctx, "", "Target.getTargets", func(ctx context.Context) (err error) {
 		remote, err = targets(ctx, t.page.Browser(), "iframe")
 		return err
 	})

@@ -3,8 +3,10 @@ package browser
 import (
 	"context"
 	"fmt"
+	"image"
 	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-rod/rod"
@@ -19,12 +21,18 @@ const dialogGrace = 250 * time.Millisecond
 
 // Tab drives a rod page that someone else may own. It is safe for concurrent use.
 type Tab struct {
+	// Restless is where the page kept moving in its last stabilized capture.
+	Restless atomic.Pointer[[]image.Rectangle]
+
 	page     *rod.Page
 	life     context.Context // ends with Close, or with the page
 	end      context.CancelFunc
 	watching sync.Once
 	gesture  chan struct{} // held for the length of a gesture
+	capture  chan struct{} // held for the length of a screenshot
 	requests requests
+	clock    atomic.Pointer[Frame] // the main frame as last seen, for counting animation frames
+	mac      atomic.Pointer[bool]  // whether the browser runs on macOS, once known
 
 	mu       sync.Mutex // guards the rest, and is never held across a call
 	pending  map[*pendingCall]bool
@@ -35,8 +43,8 @@ type Tab struct {
 }
 
 type pendingCall struct {
-	session string
-	abort   context.CancelCauseFunc
+	session, method string
+	abort           context.CancelCauseFunc
 }
 
 type dialog struct {
@@ -46,7 +54,10 @@ type dialog struct {
 
 // NewTab wraps page, ignoring the context stored in it. It does no I/O.
 func NewTab(page *rod.Page) *Tab {
-	t := &Tab{page: page, gesture: make(chan struct{}, 1), pending: map[*pendingCall]bool{}, sessions: map[string]string{}}
+	t := &Tab{
+		page: page, gesture: make(chan struct{}, 1), capture: make(chan struct{}, 1),
+		pending: map[*pendingCall]bool{}, sessions: map[string]string{},
+	}
 	t.life, t.end = context.WithCancel(context.Background())
 	return t
 }
@@ -157,12 +168,15 @@ func (t *Tab) handle(event *rod.Message) {
 		return
 	}
 	var opening proto.PageJavascriptDialogOpening
+	var navigated proto.PageFrameNavigated
 	switch {
 	case event.Load(&opening):
 		t.setDialog(&dialog{
 			err:      fmt.Errorf("%w: %s %.200q; accept or dismiss it first, as with rod's Page.HandleDialog", ErrDialog, opening.Type, opening.Message),
 			answered: make(chan struct{}),
 		})
+	case event.Load(&navigated) && navigated.Frame.ParentID == "":
+		t.leftDocument()
 	case event.Method == "Page.javascriptDialogClosed":
 		t.setDialog(nil)
 	case event.Method == "Inspector.targetCrashed":
@@ -171,6 +185,20 @@ func (t *Tab) handle(event *rod.Message) {
 		t.mu.Lock()
 		t.down = false
 		t.mu.Unlock()
+	}
+}
+
+// leftDocument gives up on screenshots of the last document, which the browser
+// may never answer.
+func (t *Tab) leftDocument() {
+	t.Restless.Store(nil)
+	t.clock.Store(nil)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for call := range t.pending {
+		if call.method == captureMethod {
+			call.abort(errDetached)
+		}
 	}
 }
 

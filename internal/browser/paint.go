@@ -1,0 +1,81 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/go-rod/rod/lib/proto"
+)
+
+const (
+	captureMethod = "Page.captureScreenshot"
+	// frameTimeout bounds a wait for animation frames, which some pages never have.
+	frameTimeout = time.Second
+	// stallCheck is how often a slow step asks whether its tab is hidden.
+	stallCheck = 100 * time.Millisecond
+)
+
+const awaitFrames = `async n => { while (n--) await new Promise(requestAnimationFrame) }`
+
+// Screenshot returns a PNG of the viewport. It is never clipped: a clip undoes
+// the emulation that another client has set.
+func Screenshot(ctx context.Context, client proto.Client) ([]byte, error) {
+	var res struct{ Data []byte }
+	err := Do(ctx, client, SessionOf(client), captureMethod, object{"format": "png", "optimizeForSpeed": true}, &res)
+	return res.Data, err
+}
+
+// KeepVisible brings the page to the front whenever it is found hidden, until
+// stop is called. A hidden tab draws no frames, so captures and mouse moves
+// stall. Tabs of one window that are driven in parallel take turns this way,
+// with no lock between them, which other clients would not honour anyway.
+func KeepVisible(ctx context.Context, client proto.Client) (stop func()) {
+	ctx, stop = context.WithCancel(ctx)
+	session := SessionOf(client)
+	go func() {
+		for n := 1; Sleep(ctx, stallCheck) == nil; n++ {
+			var res struct{ Result struct{ Value bool } }
+			err := Do(ctx, client, session, "Runtime.evaluate", object{"expression": "document.hidden"}, &res)
+			// Under focus emulation a hidden page calls itself visible, so a long stall counts too.
+			if err == nil && (res.Result.Value || n%10 == 0) {
+				_ = Do(ctx, client, session, "Page.bringToFront", nil, nil) // the stalled step reports any failure
+			}
+		}
+	}()
+	return stop
+}
+
+// NextFrame waits for the page's next animation frame, for a second at most.
+func (t *Tab) NextFrame(ctx context.Context) error {
+	defer KeepVisible(ctx, t)()
+	return t.awaitFrames(ctx, 1, frameTimeout)
+}
+
+// awaitFrames returns after n animation frames or after limit, whichever is first.
+func (t *Tab) awaitFrames(ctx context.Context, n int, limit time.Duration) error {
+	bounded, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	var err error
+	for range 2 { // the remembered document may be gone
+		if err = t.countFrames(bounded, n); !Transient(err) {
+			break
+		}
+		t.clock.Store(nil)
+	}
+	if Transient(err) || errors.Is(err, context.DeadlineExceeded) {
+		return ctx.Err()
+	}
+	return err
+}
+
+func (t *Tab) countFrames(ctx context.Context, n int) (err error) {
+	main := t.clock.Load()
+	if main == nil {
+		if main, err = t.MainFrame(ctx); err != nil {
+			return err
+		}
+		t.clock.Store(main)
+	}
+	return main.Eval(ctx, awaitFrames, nil, n)
+}
