@@ -2,7 +2,6 @@ package stabilize_test
 
 import (
 	"image"
-	"image/color"
 	"testing"
 
 	"github.com/go-rod/rod"
@@ -14,8 +13,6 @@ import (
 	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/stabilize"
 )
-
-var red = color.RGBA{255, 0, 0, 255}
 
 func newTab(t testing.TB, page *rod.Page) *browser.Tab {
 	tab := browser.NewTab(page)
