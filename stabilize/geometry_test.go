@@ -4,7 +4,6 @@ import (
 	"image"
 	"testing"
 
-	"github.com/go-rod/rod"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -13,12 +12,6 @@ import (
 	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/stabilize"
 )
-
-func newTab(t testing.TB, page *rod.Page) *browser.Tab {
-	tab := browser.NewTab(page)
-	t.Cleanup(tab.Close)
-	return tab
-}
 
 // findRed returns the bounds of the frame's red pixels.
 func findRed(frame *coords.Frame) (box image.Rectangle) {
@@ -41,7 +34,7 @@ func TestPixelsLeadToTheTarget(t *testing.T) {
 	for _, setup := range browsertest.Setups() {
 		t.Run(setup.Name, func(t *testing.T) {
 			page := setup.Open(t, b, site.URL)
-			tab := newTab(t, page)
+			tab := browsertest.Tab(t, page)
 			frame, err := stabilize.Snapshot(t.Context(), tab)
 			require.NoError(t, err)
 			box := findRed(frame)

@@ -59,8 +59,28 @@ func TestCapture(t *testing.T) {
 		assert.True(t, browsertest.Eval[bool](t, page, `document.getAnimations().length == 1 &&
 			running.every(a => a.playState == 'running' && a.playbackRate == 1 && a.currentTime < 300000)`), "the page is as it was")
 	})
+	t.Run("cancelling restores a CSS animation", func(t *testing.T) {
+		page := browsertest.HTML(t, b, redSquare+`<style>div { animation: spin 1s infinite } @keyframes spin { to { rotate: 1turn } }</style>
+			<p id=clock></p><script>(function tick() { clock.innerText = performance.now(); requestAnimationFrame(tick) })()</script>`)
+		awaitRate := func(rate string) {
+			browsertest.Eval[any](t, page, `async () => { while (document.getAnimations()[0].playbackRate != `+rate+`) await new Promise(requestAnimationFrame) }`)
+		}
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+		var call errgroup.Group
+		call.Go(func() error {
+			_, err := stabilize.Capture(ctx, page, stabilize.Options{Timeout: time.Hour})
+			return err
+		})
+		awaitRate("0")
+		cancel()
+		require.ErrorIs(t, call.Wait(), context.Canceled)
+		awaitRate("1")
+		assert.Equal(t, "paused", browsertest.Eval[string](t, page,
+			`document.querySelector('div').style.animationPlayState = 'paused'; document.getAnimations()[0].playState`), "CSS still controls it")
+	})
 	t.Run("endless drawing is reported", func(t *testing.T) {
-		tab := newTab(t, browsertest.HTML(t, b, `<body style="margin: 0"><canvas width=40 height=40></canvas><script>
+		tab := browsertest.Tab(t, browsertest.HTML(t, b, `<body style="margin: 0"><canvas width=40 height=40></canvas><script>
 			const gl = document.querySelector('canvas').getContext('webgl'); let n = 0;
 			(function draw() { n++; gl.clearColor(n * .31 % 1, n * .17 % 1, n * .07 % 1, 1); gl.clear(gl.COLOR_BUFFER_BIT); requestAnimationFrame(draw) })()</script>`))
 		assert.Equal(t, []image.Rectangle{square}, capture(t, tab, stabilize.Options{Timeout: 200 * time.Millisecond}).Moving)
@@ -78,7 +98,7 @@ func TestCapture(t *testing.T) {
 		}))
 		t.Cleanup(site.Close)
 		page := browsertest.Open(t, b, site.URL, 1)
-		tab := newTab(t, page)
+		tab := browsertest.Tab(t, page)
 		capture(t, tab, stabilize.Options{})
 		browsertest.Eval[any](t, page, `document.body.innerHTML = ''; fetch('/poll');
 			fetch('/slow').then(r => r.text()).then(html => document.body.innerHTML = html); 0`)
@@ -95,7 +115,7 @@ func TestCapture(t *testing.T) {
 		site := browsertest.Serve(t, map[string]string{"/": redSquare})
 		var all errgroup.Group
 		for _, page := range []*rod.Page{b.Rod().MustPage(site.URL).MustWaitLoad(), b.Rod().MustPage(site.URL).MustWaitLoad()} {
-			tab := newTab(t, page)
+			tab := browsertest.Tab(t, page)
 			all.Go(func() error {
 				frame, err := stabilize.Capture(ctx, tab, stabilize.Options{})
 				if err != nil {
@@ -110,7 +130,7 @@ func TestCapture(t *testing.T) {
 }
 
 func BenchmarkPage(b *testing.B) {
-	ctx, tab := b.Context(), newTab(b, browsertest.HTML(b, browsertest.Browser(b), redSquare))
+	ctx, tab := b.Context(), browsertest.Tab(b, browsertest.HTML(b, browsertest.Browser(b), redSquare))
 	for name, step := range map[string]func() error{
 		"snapshot":    func() error { _, err := stabilize.Snapshot(ctx, tab); return err },
 		"capture":     func() error { _, err := stabilize.Capture(ctx, tab, stabilize.Options{}); return err },

@@ -39,7 +39,7 @@ func (b *Browser) Rod() *rod.Browser { return b.rod }
 // Close ends a launched browser, and only disconnects from any other.
 func (b *Browser) Close() (err error) {
 	b.closing.Do(func() {
-		defer b.conn.CloseNow()
+		defer func() { _ = b.conn.CloseNow() }()
 		if b.process != nil {
 			ctx, cancel := context.WithTimeout(context.Background(), exitTimeout)
 			defer cancel()

@@ -78,7 +78,7 @@ func connect(ctx context.Context, u *url.URL) (*Browser, error) {
 	b.conn = conn
 	b.rod = rod.New().ControlURL("").NoDefaultDevice().Client(cdp.New().Start(socket{conn}))
 	if err := interruptible(ctx, b.rod.Connect); err != nil {
-		conn.CloseNow()
+		_ = conn.CloseNow()
 		return nil, err
 	}
 	return b, nil
@@ -121,7 +121,7 @@ func (s socket) Read() ([]byte, error) {
 		err = errors.New("the server does not speak the DevTools protocol")
 	}
 	if err != nil {
-		s.conn.CloseNow() // or later calls would wait for replies that nobody reads
+		_ = s.conn.CloseNow() // or later calls would wait for replies that nobody reads
 	}
 	return message, err
 }

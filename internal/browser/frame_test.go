@@ -4,19 +4,12 @@ import (
 	"math"
 	"testing"
 
-	"github.com/go-rod/rod"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/browsertest"
 )
-
-func newTab(t testing.TB, page *rod.Page) *browser.Tab {
-	tab := browser.NewTab(page)
-	t.Cleanup(tab.Close)
-	return tab
-}
 
 func TestFrames(t *testing.T) {
 	ctx, b := t.Context(), browsertest.Browser(t)
@@ -28,7 +21,7 @@ func TestFrames(t *testing.T) {
 	})
 	browsertest.Open(t, b, site.URL, 1) // another tab, whose frames are not ours
 	page := browsertest.Open(t, b, site.URL, 1)
-	tab := newTab(t, page)
+	tab := browsertest.Tab(t, page)
 	frames, err := tab.Frames(ctx)
 	require.NoError(t, err)
 

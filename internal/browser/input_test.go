@@ -27,7 +27,7 @@ onpointerdown = () => down = true; onpointerup = () => down = false;
 func TestInput(t *testing.T) {
 	ctx, p := t.Context(), coords.Point{X: 400, Y: 400}
 	page := browsertest.HTML(t, browsertest.Browser(t), inputPage)
-	tab := newTab(t, page)
+	tab := browsertest.Tab(t, page)
 	run := func(name, js string, act func() error, want ...string) {
 		t.Run(name, func(t *testing.T) {
 			require.NoError(t, tab.Navigate(ctx, page.MustInfo().URL))

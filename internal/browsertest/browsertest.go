@@ -76,6 +76,13 @@ func HTML(t testing.TB, b *browser.Browser, html string) *rod.Page {
 	return Open(t, b, Serve(t, map[string]string{"/": html}).URL, 1)
 }
 
+// Tab wraps page for the length of the test.
+func Tab(t testing.TB, page *rod.Page) *browser.Tab {
+	tab := browser.NewTab(page)
+	t.Cleanup(tab.Close)
+	return tab
+}
+
 // Eval returns the value of a JavaScript expression in the page's own world.
 // A function is called, and a promise awaited.
 func Eval[T any](t testing.TB, page *rod.Page, js string) T {
