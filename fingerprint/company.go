@@ -11,17 +11,18 @@ import (
 
 // Likeness of two runs of ink, in percent, whatever their colours and sizes.
 const (
-	// likeLearned is enough to be remembered. It is less than likeChecked, so
-	// that noise cannot make a line that was there look new.
-	likeLearned = 45
-	// likeChecked is enough for a new line to be the same label in another font.
-	likeChecked = 55
+	// likeFaintly is enough for a new line to be the same label in another font.
+	// One in five unrelated words of the same proportions gets there too.
+	likeFaintly = 47
+	// likeClearly is what few unrelated words reach. Below it, a line that has
+	// only changed, as a clock does, is not taken for a new one.
+	likeClearly = 62
 	// likeResized is enough to be the same label at another size.
-	likeResized = 90
+	likeResized = 80
 	// maxStretch is how much wider for its height one font is than another.
-	maxStretch = 1.6
+	maxStretch = 1.75
 	// silhouetteRows is the height at which shapes are compared.
-	silhouetteRows = 8
+	silhouetteRows = 12
 )
 
 // company is what else on a screen looks like a patch.
@@ -30,7 +31,7 @@ type company struct {
 	Twins int `json:",omitempty"`
 	// Echoes counts those where it is a part of something longer.
 	Echoes int `json:",omitempty"`
-	// Kin lists the lines that might be the patch's label in another style.
+	// Kin lists the lines with about the proportions of the patch's label.
 	Kin kinList `json:",omitempty"`
 }
 
@@ -39,13 +40,18 @@ type kin struct {
 	width, height uint16
 	likeness      uint8 // percent
 	weight        uint8 // percent of its box that is ink
-	// sibling says that it is other words in the same style. It is not stored.
-	sibling bool
+	// cleared says that it is known to say something else. It is not stored.
+	cleared bool
 }
 
-func (k kin) matches(o kin) bool {
-	return near(image.Pt(int(k.width), int(k.height)), image.Pt(int(o.width), int(o.height)), 1) &&
-		abs(int(k.likeness)-int(o.likeness)) <= 5 && abs(int(k.weight)-int(o.weight)) <= 4
+func (k kin) sameSize(o kin) bool {
+	return abs(int(k.width)-int(o.width)) <= 2 && abs(int(k.height)-int(o.height)) <= 1
+}
+
+// within reports whether k and o can be one line, with their figures at most
+// slack apart.
+func (k kin) within(o kin, slack int) bool {
+	return k.sameSize(o) && abs(int(k.likeness)-int(o.likeness)) <= slack && abs(int(k.weight)-int(o.weight)) <= slack
 }
 
 // company returns what looks like the patch within zone, given its sightings
@@ -64,18 +70,19 @@ func (t *template) company(s *scene, seen []sighting, shift image.Point, zone im
 	if t.Line.Empty() {
 		return c
 	}
-	columns := min(max(silhouetteRows*t.Line.Dx()/t.Line.Dy(), silhouetteRows), 160)
+	columns := min(max(silhouetteRows*t.Line.Dx()/t.Line.Dy(), silhouetteRows), 200)
 	own, _ := silhouette(t.Pixels.RGBA, t.Line.Sub(t.Core.Min).Add(t.inner().Min), columns)
 	for _, line := range s.lines() {
 		stretch := float64(line.Dx()*t.Line.Dy()) / float64(line.Dy()*t.Line.Dx())
-		if stretch > maxStretch || stretch < 1/maxStretch || 2*line.Dy() < t.Line.Dy() && line.Dy() < s.px(8) || !pixel.Center(line).In(zone) ||
-			slices.ContainsFunc(seen, func(o sighting) bool { return pixel.Center(line).In(t.Core.Add(o.shift)) }) {
+		speck := 2*line.Dy() < t.Line.Dy() && line.Dy() < s.px(8)
+		counted := func(o sighting) bool { return pixel.Center(line).In(t.Core.Add(o.shift)) }
+		if max(stretch, 1/stretch) > maxStretch || speck || !pixel.Center(line).In(zone) || slices.ContainsFunc(seen, counted) {
 			continue
 		}
 		shape, weight := silhouette(s.Image, line, columns)
-		if like := likeness(own, shape); like >= likeLearned {
-			c.Kin = append(c.Kin, kin{uint16(line.Dx()), uint16(line.Dy()), uint8(like), uint8(weight), t.sibling(s.Image, line)})
-		}
+		like := max(likeness(own, shape), 0)
+		cleared := like < likeFaintly || like < likeClearly && slices.ContainsFunc(s.Moving, line.Overlaps) || t.sibling(s.Image, line)
+		c.Kin = append(c.Kin, kin{uint16(line.Dx()), uint16(line.Dy()), uint8(like), uint8(weight), cleared})
 	}
 	return c
 }
@@ -97,7 +104,7 @@ func (t *template) sibling(img *image.RGBA, line image.Rectangle) bool {
 // rivals reports whether c holds the label of p a second time.
 func (c company) rivals(p *patch) bool {
 	return c.Twins > 0 || slices.ContainsFunc(c.Kin, func(k kin) bool {
-		return k.likeness >= likeResized && !k.sibling && 7*abs(int(k.height)-p.Line.Dy()) > p.Line.Dy()
+		return k.likeness >= likeResized && !k.cleared && 7*abs(int(k.height)-p.Line.Dy()) > p.Line.Dy()
 	})
 }
 
@@ -106,21 +113,23 @@ func (c company) exceeds(old company) bool {
 	if c.Twins > old.Twins || c.Echoes > old.Echoes {
 		return true
 	}
-	known := slices.Clone(old.Kin)
-	for _, k := range c.Kin {
-		if k.sibling || k.likeness < likeChecked {
-			continue
-		}
-		i := slices.Index(known, k)
-		if i < 0 {
-			i = slices.IndexFunc(known, k.matches)
-		}
-		if i < 0 {
-			return true
-		}
-		known = slices.Delete(known, i, i+1)
+	// Each old line accounts for one new one at most, the closest pairs first.
+	known, fresh := slices.Clone(old.Kin), slices.Clone(c.Kin)
+	for _, pair := range []func(k, o kin) bool{
+		func(k, o kin) bool { return k.within(o, 0) },
+		func(k, o kin) bool { return k.within(o, 2) },
+		func(k, o kin) bool { return k.within(o, 5) },
+		func(k, o kin) bool { return !k.cleared && k.likeness < likeClearly && k.sameSize(o) },
+	} {
+		fresh = slices.DeleteFunc(fresh, func(k kin) bool {
+			i := slices.IndexFunc(known, func(o kin) bool { return pair(k, o) })
+			if i >= 0 {
+				known = slices.Delete(known, i, i+1)
+			}
+			return i >= 0
+		})
 	}
-	return false
+	return slices.ContainsFunc(fresh, func(k kin) bool { return !k.cleared })
 }
 
 // column is the ink in one narrow slice of a line, from top to bottom.
@@ -129,7 +138,7 @@ type column [silhouetteRows]float64
 // silhouette returns the ink of r on a coarse grid, scaled to mean 0 and
 // variance 1, and the percentage of r that is ink.
 func silhouette(img *image.RGBA, r image.Rectangle, columns int) ([]column, int) {
-	const sub = 3 // samples along each side of a cell
+	const sub = 2 // samples along each side of a cell
 	paper := ink.Background(img, r)
 	grid, peak := make([]column, columns), 1
 	for i := range columns * sub {
@@ -139,32 +148,38 @@ func silhouette(img *image.RGBA, r image.Rectangle, columns int) ([]column, int)
 			peak = max(peak, d)
 		}
 	}
-	// Blurring lets a thin stroke and a bold one agree.
+	// Blurring lets a thin stroke and a bold one agree. Each row loses its mean,
+	// as all words are dense between baseline and x-height.
 	out := make([]column, columns)
-	var sum, squares float64
-	for x := range out {
-		for y := range silhouetteRows {
-			v := 4*grid[x][y] + grid[max(x-1, 0)][y] + grid[min(x+1, columns-1)][y] +
+	var total, squares float64
+	for y := range silhouetteRows {
+		sum := 0.0
+		for x := range out {
+			out[x][y] = 4*grid[x][y] + grid[max(x-1, 0)][y] + grid[min(x+1, columns-1)][y] +
 				grid[x][max(y-1, 0)] + grid[x][min(y+1, silhouetteRows-1)]
-			out[x][y], sum, squares = v, sum+v, squares+v*v
+			sum += out[x][y]
 		}
+		for x := range out {
+			out[x][y] -= sum / float64(columns)
+			squares += out[x][y] * out[x][y]
+		}
+		total += sum
 	}
 	n := float64(columns * silhouetteRows)
-	mid := sum / n
-	spread := math.Sqrt(max(squares/n-mid*mid, 1))
+	spread := math.Sqrt(max(squares/n, 1))
 	for x := range out {
 		for y := range silhouetteRows {
-			out[x][y] = (out[x][y] - mid) / spread
+			out[x][y] /= spread
 		}
 	}
-	return out, int(100 * mid / float64(8*sub*sub*peak))
+	return out, int(100 * total / n / float64(8*sub*sub*peak))
 }
 
 // likeness returns the correlation of two silhouettes of one width, in percent,
 // after stretching parts of them to fit, since fonts differ in the widths of
 // their letters. This is dynamic time warping.
 func likeness(a, b []column) int {
-	const stretchCost = 0.15
+	const stretchCost = 0.3
 	band := len(a)/10 + 1
 	last, next := make([]float64, len(a)+1), make([]float64, len(a)+1)
 	for j := range a {

@@ -2,6 +2,7 @@ package fingerprint
 
 import (
 	"cmp"
+	"encoding/binary"
 	"image"
 	"math"
 	"slices"
@@ -14,7 +15,7 @@ const (
 	minContrast = 24
 	// maxResidual is how far a blurred pixel may be off, as a part of the
 	// contrast, in a match that is not exact. One changed digit leaves more.
-	maxResidual = 0.11
+	maxResidual = 0.13
 	// maxWork bounds the pixels compared in one search, for each pixel of the
 	// screen. Only a pattern that repeats all over it gets there.
 	maxWork = 24
@@ -106,11 +107,12 @@ func (t *template) search(s *scene) ([]sighting, bool) {
 		offsets[i] = p.at.Y*soft.Stride + p.at.X
 	}
 	work := maxWork * max(len(soft.Pix), 1<<20)
-	for y := 0; y+size.Y <= soft.Rect.Dy(); y++ {
+	places := soft.Rect.Dx() - size.X + 1 // in a row
+	for y := 0; places > 0 && y+size.Y <= soft.Rect.Dy(); y++ {
 		row := soft.Pix[y*soft.Stride:]
-		darks, lights := row[offsets[0]:], row[offsets[1]:]
-		for x := 0; x+size.X <= soft.Rect.Dx(); x++ {
-			if abs(int(lights[x])-int(darks[x])) < minContrast/2 || !t.passes(row[x:], offsets) {
+		darks, lights := row[offsets[0]:][:places], row[offsets[1]:][:places]
+		for x := nextEdge(darks, lights, 0); x < places; x = nextEdge(darks, lights, x+1) {
+			if !t.passes(row[x:], offsets) {
 				continue
 			}
 			if work -= size.X * size.Y; work < 0 {
@@ -140,6 +142,22 @@ func (t *template) search(s *scene) ([]sighting, bool) {
 		}
 	}
 	return found, true
+}
+
+// nextEdge returns the first index from x at which a and b differ as ink and
+// paper do, or their length. Most of a screen is flat, and goes by 8 at a time.
+func nextEdge(a, b []uint8, x int) int {
+	for x < len(a) {
+		switch {
+		case x+8 <= len(a) && binary.LittleEndian.Uint64(a[x:]) == binary.LittleEndian.Uint64(b[x:]):
+			x += 8
+		case abs(int(a[x])-int(b[x])) < minContrast*3/4:
+			x++
+		default:
+			return x
+		}
+	}
+	return x
 }
 
 // passes reports whether the probes, scaled to the first two, roughly hold.

@@ -89,7 +89,7 @@ func (t trial) wholeScreen() error {
 	}
 	excused := t.harmlessMotion()
 	var hovered image.Rectangle
-	if !t.claim.Colour && !target.Line.Empty() && (seen.tint != tint{} || t.pointsAt(target.Core)) {
+	if !t.claim.Colour && !target.Line.Empty() {
 		hovered, _ = ink.Shape(t.scene.Frame, target.Core)
 	}
 	same := func(old, now picture, side int) bool {
