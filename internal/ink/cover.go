@@ -102,7 +102,7 @@ func StyleOf(img *image.RGBA, r image.Rectangle) Style {
 		mass += rows[y]
 	}
 	baseline := len(rows) - 1
-	for baseline > 0 && rows[baseline]*float64(len(rows)) < mass*0.6 {
+	for baseline > 0 && rows[baseline]*float64(len(rows)) < mass*0.75 {
 		baseline--
 	}
 	return Style{float64(baseline), 2 * mass / max(outline, 1), colour}
@@ -111,7 +111,7 @@ func StyleOf(img *image.RGBA, r image.Rectangle) Style {
 // Rivals reports whether s is in the colour of t and is about as large and as
 // bold, or more so, as the next heading is and the text under a heading is not.
 func (s Style) Rivals(t Style) bool {
-	return s.size >= min(t.size*0.88, t.size-1) && s.weight >= t.weight*0.86 && pixel.Distance(s.colour, t.colour) <= 48
+	return s.size >= min(t.size*0.85, t.size-1) && s.weight >= t.weight*0.82 && pixel.Distance(s.colour, t.colour) <= 48
 }
 
 // Matches reports whether s and t could be two lines of one label. A line with

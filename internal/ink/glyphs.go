@@ -20,21 +20,18 @@ func glyphs(f *coords.Frame, area image.Rectangle) (runs []run) {
 	img := f.Image
 	tallest := int(maxHeight * max(1, f.Scale()*0.75))
 	blobs := connect(edges(img, area, plain))
-	dropped := make([]bool, len(blobs))
+	kept := make([]run, len(blobs)) // zero for a blob that is no glyph
 	// From the bottom up, so that what a blob encloses has been judged before it.
 	for i, b := range slices.Backward(blobs) {
-		if b.box.Dy() > tallest || stroke(b) || frame(img, blobs[i:], dropped[i:]) {
-			dropped[i] = true
-			for _, part := range untangle(img, b) {
-				runs = append(runs, newRun(img, part, false))
-			}
-			continue
-		}
 		r := newRun(img, b, true)
 		// Pale lines break up into scraps, which are thinner than pale letters.
 		scrap := r.contrast < pale && b.pixels*3 < pixel.Area(b.box)
-		if dropped[i] = scrap || blank(img, b); !dropped[i] {
-			runs = append(runs, r)
+		if b.box.Dy() > tallest || stroke(b) || frame(img, blobs[i:], kept[i:], r.contrast) {
+			for _, part := range untangle(img, b) {
+				runs = append(runs, newRun(img, part, false))
+			}
+		} else if !scrap && !blank(img, b) {
+			kept[i], runs = r, append(runs, r)
 		}
 	}
 	return runs
@@ -62,19 +59,26 @@ func stroke(b blob) bool {
 
 // frame reports whether the first blob is an outline around later ones, and not
 // a letter around its counter or a character such as 国.
-func frame(img *image.RGBA, blobs []blob, dropped []bool) bool {
+func frame(img *image.RGBA, blobs []blob, kept []run, contrast int) bool {
 	outer := blobs[0].box
-	if outer.Dy() < 12 || outer.Dx() < 12 || !blobs[0].closed() {
+	if outer.Dy() < 12 || outer.Dx() < 12 {
 		return false
 	}
 	outside := at(img, outer.Min.X-1, outer.Min.Y-1)
 	var content image.Rectangle
 	for i := 1; i < len(blobs) && blobs[i].box.Min.Y < outer.Max.Y; i++ {
-		if b := blobs[i].box; !dropped[i] && b.In(outer.Inset(2)) && share(img, core(b), outside, plain) < 0.8 {
+		b := kept[i].box
+		if b.Empty() || !b.In(outer) {
+			continue
+		}
+		if b.Dy() >= minHeight && kept[i].contrast*2 > contrast*3 {
+			return true // paler than what it holds, so it need not be whole
+		}
+		if b.In(outer.Inset(2)) && share(img, core(b), outside, plain) < 0.8 {
 			content = content.Union(b)
 		}
 	}
-	if content.Dy() < minHeight {
+	if content.Dy() < minHeight || !blobs[0].closed() {
 		return false
 	}
 	return outer.Dx()*4 > outer.Dy()*5 || content.Dx()*100 < outer.Dx()*55

@@ -109,6 +109,14 @@ func words(tall, short image.Rectangle) bool {
 	return Level(tall, short) && gap*10 <= min(h*12, short.Dy()*16) && Gap(tall, short).Y*-10 >= short.Dy()*7
 }
 
+// clashes reports whether r or the shorter run is a piece of a line or border
+// beside text: much paler than the other, or both paler and taller.
+func (r run) clashes(short run) bool {
+	weak := min(r.contrast, short.contrast)
+	return weak < pale && max(r.contrast, short.contrast) > 2*weak ||
+		r.contrast*3 < short.contrast*2 && r.box.Dy()*2 >= short.box.Dy()*3 && r.box.Dy() >= 16
+}
+
 // merge joins the runs that are together and have no wall between them.
 func merge(img *image.RGBA, runs []run, together func(tall, short image.Rectangle) bool) []run {
 	// A coarse grid keeps the search for neighbours linear on a noisy picture.
@@ -129,8 +137,8 @@ func merge(img *image.RGBA, runs []run, together func(tall, short image.Rectangl
 		reach := image.Pt(r.box.Dy()*5/4, r.box.Dy()/3+1)
 		cells(image.Rectangle{r.box.Min.Sub(reach), r.box.Max.Add(reach)}, func(p image.Point) {
 			for _, j := range grid[p] {
-				b, weak := runs[j].box, min(r.contrast, runs[j].contrast)
-				if weak < pale && max(r.contrast, runs[j].contrast) > 2*weak {
+				b := runs[j].box
+				if r.clashes(runs[j]) {
 					continue
 				}
 				if b.Dy() <= r.box.Dy() && s.root(i) != s.root(j) && together(r.box, b) && !Walled(img, r.box, b) {
@@ -238,7 +246,7 @@ func marker(img *image.RGBA, piece, word image.Rectangle) bool {
 	}
 	r1, b1 := hue(img, piece)
 	r2, b2 := hue(img, word)
-	return math.Hypot(r1-r2, b1-b2) > 0.3
+	return math.Hypot(r1-r2, b1-b2) > 0.2
 }
 
 // Union returns the smallest rectangle that holds all the boxes.

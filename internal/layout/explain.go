@@ -32,6 +32,10 @@ func (s *screen) unknown(spots []spot, format string, args ...any) Result {
 // explain says why no reading of q matched.
 func (s *screen) explain(q query.Query) Result {
 	main := q.Main
+	// A reading whose labels are all there explains more than one whose are not.
+	if i := slices.IndexFunc(q.Readings, s.sighted); i >= 0 && !s.sighted(main) {
+		main = q.Readings[i]
+	}
 	switch {
 	case len(q.Unjudged) > 0:
 		return s.unknown(nil, "no text matches, and text alone cannot judge %q", strings.Join(q.Unjudged, " "))
@@ -55,6 +59,13 @@ func (s *screen) explain(q query.Query) Result {
 		result.Status = Absent
 	}
 	return result
+}
+
+// sighted reports whether r has a label, and all its labels are on the screen.
+func (s *screen) sighted(r query.Reading) bool {
+	return len(s.labels[r.Label].spots) > 0 && !slices.ContainsFunc(r.Scopes, func(scope query.Scope) bool {
+		return scope.Label != "" && len(s.labels[scope.Label].spots) == 0
+	})
 }
 
 // missing judges a label that no line matches. Unless it has to be whole, longer

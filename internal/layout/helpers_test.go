@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"bytes"
 	"image"
 	_ "image/jpeg"
 	_ "image/png"
@@ -26,10 +27,14 @@ func needTesseract(t testing.TB) {
 
 func open(t testing.TB, path string) *coords.Frame {
 	t.Helper()
-	file, err := os.Open(path)
+	data, err := os.ReadFile(path)
 	require.NoError(t, err)
-	defer file.Close()
-	img, _, err := image.Decode(file)
+	return decode(t, data)
+}
+
+func decode(t testing.TB, data []byte) *coords.Frame {
+	t.Helper()
+	img, _, err := image.Decode(bytes.NewReader(data))
 	require.NoError(t, err)
 	f, err := coords.NewFrame(img, coords.Viewport{})
 	require.NoError(t, err)

@@ -88,7 +88,7 @@ func (s *screen) look(ctx context.Context, labels []string) error {
 		seen := slices.DeleteFunc(slices.Clone(s.lines), func(l line) bool { return !l.says(want) })
 		for _, l := range s.lines {
 			switch {
-			case l.says(want) && l.Confidence >= ocr.Clear && !hasDigit(want) && length(want) > 1:
+			case l.says(want) && l.Confidence >= ocr.Clear && l.fits(label) && !hasDigit(want) && length(want) > 1:
 				s.labels[label].spots = append(s.labels[label].spots, spot{Line: l.Line})
 			case l.says(want), l.near(want), s.twin(l, seen):
 				suspects[label], boxes = append(suspects[label], l), append(boxes, l.Box)
@@ -203,7 +203,8 @@ func (s *screen) next(box image.Rectangle, dir int) (line, bool) {
 	return line{}, false
 }
 
-// wrapped reports whether box is one line of a label that takes several within a shape.
+// wrapped reports whether box is one line of a label that takes several, closely
+// centred or within a shape.
 func (s *screen) wrapped(box image.Rectangle) bool {
 	for _, dir := range []int{-1, 1} {
 		other, ok := s.next(box, dir)
@@ -214,8 +215,10 @@ func (s *screen) wrapped(box image.Rectangle) bool {
 		if !a.Matches(b) {
 			continue
 		}
-		both := box.Union(other.Box)
-		shape, ok := ink.Outline(s.frame, both)
+		if ink.Centred(box, other.Box) && abs(box.Min.X-other.Box.Min.X) > 2 && ink.Gap(box, other.Box).Y*3 <= 2*max(box.Dy(), other.Box.Dy()) {
+			return true
+		}
+		shape, ok := ink.Outline(s.frame, box.Union(other.Box))
 		if ok && len(s.inside(shape.Box)) <= 3 && (ink.Centred(box, other.Box) || box.Dx()+other.Box.Dx()+2*box.Dy() > shape.Box.Dx()) {
 			return true
 		}

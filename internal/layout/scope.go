@@ -101,7 +101,8 @@ func (s *screen) related(spots []spot, anchor image.Rectangle, scope query.Scope
 		if found := adjacent(1); len(found) > 0 {
 			return found
 		}
-		if found := keep(inSection(), func(p spot) bool { return p.Box.Min.Y >= anchor.Max.Y }); len(found) > 0 || !s.heads(anchor) {
+		found := keep(inSection(), func(p spot) bool { return p.Box.Min.Y >= anchor.Max.Y })
+		if _, cell := ink.Shape(s.frame, anchor); len(found) > 0 || !cell || !s.heads(anchor) {
 			return found
 		}
 		scope.Kind = query.Column
@@ -136,14 +137,8 @@ func (s *screen) outer(label image.Rectangle) image.Rectangle {
 
 // titles reports whether a label heads something, as a cell of a table does not.
 func (s *screen) titles(label image.Rectangle) bool {
-	area := s.section(label)
-	return !s.inOtherRowOfPeers(area, label) && len(s.inside(area)) > 1
-}
-
-// inOtherRowOfPeers reports whether area has text like label over it.
-func (s *screen) inOtherRowOfPeers(area, label image.Rectangle) bool {
-	style := ink.StyleOf(s.frame.Image, label)
-	return slices.ContainsFunc(s.inside(area), func(l line) bool {
+	text, style := s.inside(s.section(label)), ink.StyleOf(s.frame.Image, label)
+	return len(text) > 1 && !slices.ContainsFunc(text, func(l line) bool {
 		return l.Box.Max.Y <= label.Min.Y && aligned(l.Box, label) && ink.StyleOf(s.frame.Image, l.Box).Rivals(style)
 	})
 }
@@ -221,10 +216,7 @@ func (s *screen) containers(r query.Reading) []spot {
 			p.area = s.section(p.Box)
 			// A title that heads nothing is the button that opens a menu, or a tab.
 			if p.area.Dy() < 3*p.Box.Dy() || len(s.inside(p.area)) < 2 && p.area.Dy() < 6*p.Box.Dy() {
-				p.area = image.Rectangle{}
-				if p.doubtful = p.doubtful || r.Kind != query.Menu && r.Kind != query.Panel; len(s.labels[r.Label].spots) > 1 {
-					p.doubtful = true
-				}
+				p.area, p.doubtful = image.Rectangle{}, p.doubtful || r.Kind != query.Menu && r.Kind != query.Panel
 			}
 		}
 		spots = append(spots, p)

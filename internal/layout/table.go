@@ -72,7 +72,8 @@ func (s *screen) inRow(row, label, box image.Rectangle) bool {
 // inOtherRow reports whether box is level with other text of label's column in area.
 func (s *screen) inOtherRow(area, label, box image.Rectangle) bool {
 	return slices.ContainsFunc(s.inside(area), func(l line) bool {
-		return !l.Box.Overlaps(label) && !l.Box.Overlaps(box) && aligned(l.Box, label) && ink.Level(l.Box, box)
+		return !l.Box.Overlaps(label) && !l.Box.Overlaps(box) && aligned(l.Box, label) &&
+			abs(pixel.Center(l.Box).Y-pixel.Center(box).Y) <= max(l.Box.Dy(), box.Dy())/3
 	})
 }
 
@@ -81,6 +82,7 @@ func (s *screen) inOtherRow(area, label, box image.Rectangle) bool {
 func (s *screen) column(header image.Rectangle) image.Rectangle {
 	column := image.Rect(header.Min.X, header.Max.Y, header.Max.X, s.frame.Image.Rect.Dy())
 	bounds := s.row(header)
+	cell, ruled := ink.Shape(s.frame, header)
 	last := header
 	for _, l := range s.text {
 		if l.Box.Min.Y < header.Max.Y || ink.Gap(l.Box, header).X >= 0 && !s.sameCell(header, l.Box) {
@@ -88,13 +90,13 @@ func (s *screen) column(header image.Rectangle) image.Rectangle {
 		}
 		// The table ends at a long gap, or at text that spills into the next column.
 		spills := slices.ContainsFunc(s.inside(bounds), func(o line) bool { return !o.Box.Overlaps(header) && ink.Gap(o.Box, l.Box).X < 0 })
-		if spills || ink.Gap(last, l.Box).Y > 12*header.Dy() {
+		if spills && !ruled || ink.Gap(last, l.Box).Y > 12*header.Dy() {
 			column.Max.Y = l.Box.Min.Y
 			break
 		}
 		column, last = column.Union(l.Box), l.Box
 	}
-	if cell, ok := ink.Shape(s.frame, header); ok {
+	if ruled {
 		column.Min.X, column.Max.X = cell.Min.X, cell.Max.X
 	}
 	return column
@@ -139,7 +141,7 @@ func (s *screen) crossing(header, label spot) (spot, bool) {
 		}
 	}
 	if cell.Box.Empty() {
-		cell.Box, cell.Confidence = area, min(header.Confidence, label.Confidence)
+		cell.Box = area
 	} else if shape, ok := ink.Shape(s.frame, cell.Box); ok {
 		cell.area = shape
 	}

@@ -1,0 +1,87 @@
+//go:build e2e
+
+package layout
+
+import (
+	"bytes"
+	"image/jpeg"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/launcher"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/ocr"
+)
+
+// lures are descriptions of nothing, or of several things, on each page.
+var lures = map[string][]string{
+	"console": {
+		"Save", `"Save"`, "Logs", "Restart", "Restart in the Mailer card", "Alerts in the Staging section", "Alerts under Staging",
+		"Secrets in the Production list", "records", "Export all", "owner", "run", "Build 20431", `"exit code 31"`, `"176"`, "About", "please wait",
+	},
+	"ledger": {
+		"Void in the row of INV-3090", "Void for Varga", "Drain for Holm", "INV-3037", "Oslo", "Remove for Ana Ruiz", "Remove in the row of Guest",
+		"the cell in row 12 in the Name column", "the Coupon field", "the Remember me checkbox", "review", "Drain in the row of alpha-7", "保存",
+	},
+}
+
+// TestRenderedPages tries pages unlike the corpus. A refusal is allowed now and then, a wrong answer never.
+func TestRenderedPages(t *testing.T) {
+	needTesseract(t)
+	bin, ok := launcher.LookPath()
+	require.True(t, ok, "no Chromium")
+	chrome := launcher.New().Bin(bin).NoSandbox(true).Leakless(false).Set("enable-lcd-text")
+	defer chrome.Cleanup()
+	browser := rod.New().ControlURL(chrome.MustLaunch()).MustConnect()
+	defer browser.MustClose()
+
+	var reader ocr.Reader
+	for name, nowhere := range lures {
+		path, err := filepath.Abs("testdata/" + name + ".html")
+		require.NoError(t, err)
+		page := browser.MustPage("file://" + path).MustWaitLoad()
+		for variant, dpr := range map[string]float64{"1": 1, "1.25": 1.25, "2": 2, "jpeg": 1} {
+			t.Run(name+"@"+variant, func(t *testing.T) {
+				f := decode(t, page.MustSetViewport(1000, 640, dpr, false).MustScreenshot())
+				if variant == "jpeg" {
+					var lossy bytes.Buffer
+					require.NoError(t, jpeg.Encode(&lossy, f.Image, &jpeg.Options{Quality: 75}))
+					f = decode(t, lossy.Bytes())
+				}
+				var targets []struct {
+					Q   string
+					Box coords.Box
+				}
+				require.NoError(t, page.MustEval(`dpr => [...document.querySelectorAll("[data-q]")].map(e => {
+					const r = e.getBoundingClientRect()
+					return {q: e.dataset.q, box: {x: r.x * dpr, y: r.y * dpr, w: r.width * dpr, h: r.height * dpr}}
+				})`, dpr).Unmarshal(&targets))
+				asked, found := 0, 0
+				for _, target := range targets {
+					for description := range strings.SplitSeq(target.Q, "|") {
+						got, err := Find(t.Context(), &reader, f, parse(t, description))
+						require.NoError(t, err)
+						if asked++; got.Status == Found {
+							found++
+							assert.True(t, got.Point.In(f.Rect(target.Box)), "WRONG %s: %s", description, got.Reason)
+						} else {
+							t.Logf("%s: %s: %s", description, got.Status, got.Reason)
+						}
+					}
+				}
+				for _, description := range nowhere {
+					got, err := Find(t.Context(), &reader, f, parse(t, description))
+					require.NoError(t, err)
+					assert.NotEqual(t, Found, got.Status, "WRONG %s: %s", description, got.Reason)
+				}
+				t.Logf("found %d of %d", found, asked)
+				assert.GreaterOrEqual(t, found*4, asked*3)
+			})
+		}
+	}
+}
