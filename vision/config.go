@@ -62,7 +62,7 @@ func parseAddress(address string) (*url.URL, error) {
 	}
 	u, err := url.Parse(address)
 	if err != nil || u.Hostname() == "" || !slices.Contains([]string{"", "http", "https"}, u.Scheme) ||
-		strings.Contains(u.Fragment+u.RawQuery, "@") {
+		strings.Contains(u.Path+u.RawQuery+u.Fragment, "@") { // a password with an unescaped / ? or #
 		return nil, errors.New("the model's base URL is not an HTTP address; give one like http://localhost:11434/v1")
 	}
 	if u.Scheme == "" {

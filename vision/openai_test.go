@@ -224,7 +224,7 @@ func TestBaseURLsAsTyped(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, usualBase(u))
 	}
-	for _, typed := range []string{"ftp://llm.example", "http://", "http://u:secret/@llm.example", "http://u:1#secret@llm.example"} {
+	for _, typed := range []string{"ftp://llm.example", "http://", "http://u:1/secret@llm.example", "http://u:1#secret@llm.example"} {
 		_, err := OpenAI(Config{Model: "mock", BaseURL: typed})
 		require.ErrorContains(t, err, "base URL")
 		assert.NotContains(t, err.Error(), "secret")

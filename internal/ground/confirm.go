@@ -22,7 +22,7 @@ const (
 
 const (
 	// closeLead is the lead in confidence under which a runner-up is a rival.
-	closeLead = 0.15
+	closeLead = 0.15 - 1e-9 // so that 0.95 leads 0.8 despite rounding
 	// agreedConfidence is given to a place that two looks agree on when neither
 	// states a confidence. It is a convention, not a measured probability.
 	agreedConfidence = 0.9
@@ -33,7 +33,11 @@ const (
 func (l *lookup) doubtful(places []place) bool {
 	best := places[0]
 	return !best.stated || best.Confidence < cmp.Or(l.MinConfidence, defaultMinConfidence) ||
-		min(best.Box.Dx(), best.Box.Dy()) < l.pixels(smallSide) || len(rivals(places)) > 0
+		l.small(best.Box) || len(rivals(places)) > 0
+}
+
+func (l *lookup) small(box image.Rectangle) bool {
+	return min(box.Dx(), box.Dy()) < l.pixels(smallSide)
 }
 
 // rivals returns the runners-up that are elsewhere and not clearly less likely.
@@ -122,29 +126,27 @@ func moveInto(r, bounds image.Rectangle) image.Rectangle {
 }
 
 // merge updates the places of the first look with the second, and adds those
-// that only the second saw. The first place is known to be in both.
+// that only the second saw. A place seen once is rejected, but keeps its
+// confidence, so that it still stands against the best one.
 func (l *lookup) merge(first, second []place) []place {
 	frame := l.frame.Image.Rect
 	merged, second := slices.Clone(first), slices.Clone(second)
 	for i, p := range first {
 		j := slices.IndexFunc(second, func(s place) bool { return l.agree(p.Box, s.Box) })
-		if j >= 0 {
-			merged[i] = p.seenAgain(second[j], frame)
-			second = slices.Delete(second, j, j+1)
+		if j < 0 {
+			merged[i].Rejected = "a second look did not confirm it"
+			continue
 		}
+		merged[i] = p.seenAgain(second[j], frame)
+		second = slices.Delete(second, j, j+1)
 	}
 	for _, p := range second {
 		if pixel.Center(p.Box).In(frame) {
-			p.Box, p.Anchors = p.Box.Intersect(frame), nil
+			p.Box, p.Anchors, p.Rejected = p.Box.Intersect(frame), nil, "only the second look found it"
 			if !p.stated { // nothing says that it is less likely than the best
 				p.Confidence = merged[0].Confidence
 			}
 			merged = append(merged, p)
-		}
-	}
-	for i := range merged[1:] {
-		if p := &merged[1+i]; p.Confidence-merged[0].Confidence >= closeLead {
-			p.Rejected = "the model's two looks put different places first"
 		}
 	}
 	return rank(merged)

@@ -28,6 +28,10 @@ func (g grid) box(v any) (image.Rectangle, error) {
 	if err != nil {
 		return image.Rectangle{}, err
 	}
+	// Some models mean "not there" by this, and others that they cannot point.
+	if n == [4]float64{} {
+		return image.Rectangle{}, errors.New("the box is all zeros; a target that is not there takes an empty list")
+	}
 	if g.dialect.YFirst && !named {
 		n = [4]float64{n[1], n[0], n[3], n[2]}
 	}

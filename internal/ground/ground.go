@@ -139,6 +139,11 @@ func (l *lookup) run(ctx context.Context) (Answer, error) {
 	if l.mode() == "always" || l.doubtful(first.places) {
 		return l.confirm(ctx, first)
 	}
+	for i, p := range first.places {
+		if l.small(p.Box) { // a runner-up, which the gate might fall back on
+			first.places[i].Rejected = "it is small and had no second look"
+		}
+	}
 	return first.answer(), nil
 }
 

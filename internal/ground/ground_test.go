@@ -221,6 +221,24 @@ func TestASecondLookDoesNotSettleATie(t *testing.T) {
 	}
 }
 
+func TestARunnerUpSeenOnceCannotStandInForTheBest(t *testing.T) {
+	f := scene(t, 1, button)
+	paint(f, image.Rect(20, 340, 32, 352), blue)
+	for _, confidence := range []float64{0.85, 0.95} { // without and with a second look
+		model := saying(func(req vision.Request) string {
+			best := sees(req, red, `,"confidence":1`)
+			if req.Purpose == "zoom" {
+				return best
+			}
+			return "[" + best + "," + sees(req, blue, fmt.Sprint(`,"confidence":`, confidence)) + "]"
+		})
+		a := locate(t, Grounder{Model: model}, f, target)
+		assertFound(t, a, button)
+		assert.Contains(t, a.Candidates[1].Rejected, "second look")
+		assert.Equal(t, confidence, a.Candidates[1].Confidence)
+	}
+}
+
 func TestAModelThatAlwaysPointsIsAskedWhetherItIsThere(t *testing.T) {
 	model := saying(func(req vision.Request) string {
 		if req.Purpose == "presence" {

@@ -118,12 +118,11 @@ func readActions(text string) ([]any, error) {
 	return items, nil
 }
 
-// isNowhere reports whether item is an object whose box is null, empty or all
-// zeros, which is how models that must fill in a box say "not there".
+// isNowhere reports whether item is an object whose box is null or empty.
 func isNowhere(item any) bool {
 	object, _ := item.(map[string]any)
 	box, ok := field(object, boxKeys)
-	return ok && (box == nil || slices.Contains([]string{"[]", "[0 0 0 0]"}, fmt.Sprint(box)))
+	return ok && (box == nil || fmt.Sprint(box) == "[]")
 }
 
 func readPlace(item any, g grid) (p place, err error) {

@@ -48,7 +48,7 @@ func TestReadPlaces(t *testing.T) {
 }
 
 func TestReadAbsent(t *testing.T) {
-	for _, text := range []string{`{"candidates":[]}`, `{"candidates":null}`, `[]`, `{"found":false}`, `{"box":null}`, `[{"bbox_2d":[0,0,0,0]}]`, `Action: not_found()`} {
+	for _, text := range []string{`{"candidates":[]}`, `{"candidates":null}`, `[]`, `{"found":false}`, `{"box":null}`, `[{"bbox_2d":[]}]`, `Action: not_found()`} {
 		s, err := readSighting(text, gridOf("qwen3"))
 		require.NoError(t, err, text)
 		assert.Empty(t, s.places, text)
@@ -61,6 +61,7 @@ func TestReadUnusable(t *testing.T) {
 		`{"box":[-3,100,200,300]}`:            "x coordinate -3 is outside",
 		`{"box":[300,100,200,300]}`:           "ends before",
 		`{"box":[0.1,0.1,0.2,0.3]}`:           "fractions",
+		`{"box":[0,0,0,0],"confidence":0}`:    "all zeros",
 		`{"box":[1,2,3]}`:                     "4 numbers",
 		`{"box":["NaN",2,3,4]}`:               "not a number",
 		`{"box":[1,2,3,4],"confidence":-1}`:   "confidence",
