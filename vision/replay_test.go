@@ -141,3 +141,16 @@ func TestAMissSaysWhatToDo(t *testing.T) {
 		miss(dir, text, want)
 	}
 }
+
+// The sample is in format 1. Never record it again: users have files like it.
+func TestTheSampleRecordingStillReplays(t *testing.T) {
+	img, err := imagefile.Load("testdata/form.png")
+	require.NoError(t, err)
+	req := about(compressed(t, img, 90), "any wording")
+	req.Subject = "the Save button"
+	rep, err := Replay("testdata/recordings").Complete(t.Context(), req)
+	require.NoError(t, err)
+	assert.Contains(t, rep.Text, `"candidates"`)
+	assert.Equal(t, "unit", rep.Dialect)
+	assert.Equal(t, image.Pt(320, 200), rep.ImageSize)
+}
