@@ -84,6 +84,8 @@ func (s *screen) missing(q query.Query, label string, whole bool) Result {
 		result.Reason += "; only English and Chinese were read, so name its language for OCR"
 	case s.labels[label].murky || !s.legible(label):
 		result.Reason += "; some text could not be read"
+	case slices.ContainsFunc(s.text, func(l line) bool { return l.mistakable(label) }):
+		result.Reason += "; one letter may have been misread"
 	case whole || !slices.ContainsFunc(s.text, func(l line) bool { return l.suggests(label) }):
 		result.Status = Absent
 	}
@@ -104,6 +106,13 @@ func (s *screen) legible(label string) bool {
 		}
 	}
 	return read*4 >= len(s.text)*3 && (len(s.text) == 0 || !ocr.HasHan(label) || slices.ContainsFunc(s.text, func(l line) bool { return ocr.HasHan(l.Text) }))
+}
+
+// mistakable reports whether l is one letter away from label. In an unusual
+// font, Tesseract can be sure of the same wrong letter at every size.
+func (l line) mistakable(label string) bool {
+	want := key(label)
+	return length(want) >= 3 && (l.resembles(want) || digits(l.folded) == digits(label) && distance(l.keys[0], want) == 1)
 }
 
 // suggests reports whether l could be what a person calls label: it contains

@@ -34,7 +34,7 @@ func (s *screen) row(label image.Rectangle) image.Rectangle {
 			if !ok {
 				break
 			}
-			spanned := image.Rect(rule.Min.X, row.Min.Y, rule.Max.X, row.Max.Y)
+			spanned := image.Rect(rule.Min.X, label.Min.Y-h, rule.Max.X, label.Max.Y+h)
 			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.lines, func(l line) bool { return !l.Box.Overlaps(label) && holds(spanned, l.Box) }) {
 				rules = append(rules, rule)
 				break
