@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/descry/descry/coords"
@@ -187,7 +188,8 @@ func (c *Cache) Put(ctx context.Context, key Key, f *coords.Frame, claim Claim) 
 	if err := remove(outdated...); err != nil || known {
 		return err
 	}
-	e := entryFile{Version: version, Description: key.Description, Page: key.Page}
+	// JSON would alter stray bytes, and the entry would then not match its sum.
+	e := entryFile{Version: version, Description: strings.ToValidUTF8(key.Description, "?"), Page: strings.ToValidUTF8(key.Page, "?")}
 	if e.Proof, err = proof.MarshalJSON(); err != nil {
 		return err
 	}

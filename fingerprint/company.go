@@ -67,33 +67,60 @@ func (t *template) company(s *scene, seen []sighting, shift image.Point, zone im
 			c.Twins++
 		}
 	}
-	if t.Line.Empty() {
-		return c
+	others := slices.DeleteFunc(slices.Clone(s.phrases()), func(r image.Rectangle) bool {
+		counted := func(o sighting) bool { return pixel.Center(r).In(t.Core.Add(o.shift)) }
+		return !pixel.Center(r).In(zone) || slices.ContainsFunc(seen, counted)
+	})
+	c.Kin = append(t.kin(s, t.Line, others), t.kin(s, t.Phrase, others)...)
+	return c
+}
+
+// kin compares label, a part of the patch, with the lines of its proportions.
+func (t *template) kin(s *scene, label image.Rectangle, lines []image.Rectangle) kinList {
+	if label.Empty() {
+		return nil
 	}
-	columns := min(max(silhouetteRows*t.Line.Dx()/t.Line.Dy(), silhouetteRows), 200)
-	own, _ := silhouette(t.Pixels.RGBA, t.Line.Sub(t.Core.Min).Add(t.inner().Min), columns)
-	for _, line := range s.lines() {
-		stretch := float64(line.Dx()*t.Line.Dy()) / float64(line.Dy()*t.Line.Dx())
-		speck := 2*line.Dy() < t.Line.Dy() && line.Dy() < s.px(8)
-		counted := func(o sighting) bool { return pixel.Center(line).In(t.Core.Add(o.shift)) }
-		if max(stretch, 1/stretch) > maxStretch || speck || !pixel.Center(line).In(zone) || slices.ContainsFunc(seen, counted) {
+	columns := min(max(silhouetteRows*label.Dx()/label.Dy(), silhouetteRows), 200)
+	own, _ := silhouette(t.Pixels.RGBA, label.Sub(t.Core.Min).Add(t.inner().Min), columns)
+	var list kinList
+	for _, line := range lines {
+		stretch := float64(line.Dx()*label.Dy()) / float64(line.Dy()*label.Dx())
+		speck := 2*line.Dy() < label.Dy() && line.Dy() < s.px(8)
+		if max(stretch, 1/stretch) > maxStretch || speck {
 			continue
 		}
 		shape, weight := silhouette(s.Image, line, columns)
 		like := max(likeness(own, shape), 0)
-		cleared := like < likeFaintly || like < likeClearly && slices.ContainsFunc(s.Moving, line.Overlaps) || t.sibling(s.Image, line)
-		c.Kin = append(c.Kin, kin{uint16(line.Dx()), uint16(line.Dy()), uint8(like), uint8(weight), cleared})
+		cleared := like < likeFaintly || like < likeClearly && slices.ContainsFunc(s.Moving, line.Overlaps) || t.sibling(s.Image, label, line)
+		list = append(list, kin{uint16(line.Dx()), uint16(line.Dy()), uint8(like), uint8(weight), cleared})
 	}
-	return c
+	return list
+}
+
+// phrases returns the lines, and each run of them that could be one label. The
+// same words are not always parted in the same way in another font.
+func phrases(lines []image.Rectangle) []image.Rectangle {
+	const longest = 3
+	all := slices.Clone(lines)
+	for i, phrase := range lines {
+		for _, next := range lines[i+1 : min(i+longest, len(lines))] {
+			if !ink.Level(phrase, next) || ink.Gap(phrase, next).X > max(phrase.Dy(), next.Dy())*5/4 {
+				break
+			}
+			phrase = phrase.Union(next)
+			all = append(all, phrase)
+		}
+	}
+	return all
 }
 
 // sibling reports whether line starts or ends with the very pixels of the
 // patch's label. It is then in the same style, and as it is no sighting, it
 // says something else: "Order 1047" for "Order 1042".
-func (t *template) sibling(img *image.RGBA, line image.Rectangle) bool {
-	head, tail := t.Line, t.Line
+func (t *template) sibling(img *image.RGBA, label, line image.Rectangle) bool {
+	head, tail := label, label
 	head.Max.X, tail.Min.X = head.Min.X+(head.Dx()+2)/3, tail.Max.X-(tail.Dx()+2)/3
-	for _, dy := range []int{line.Min.Y - t.Line.Min.Y, line.Max.Y - t.Line.Max.Y} {
+	for _, dy := range []int{line.Min.Y - label.Min.Y, line.Max.Y - label.Max.Y} {
 		if t.identical(img, head, image.Pt(line.Min.X-head.Min.X, dy)) || t.identical(img, tail, image.Pt(line.Max.X-tail.Max.X, dy)) {
 			return true
 		}

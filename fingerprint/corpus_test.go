@@ -83,7 +83,9 @@ func stored(tb testing.TB, p *Proof) (*Proof, int) {
 	return &out, len(data)
 }
 
-func TestCorpus(t *testing.T) {
+func TestCorpus(t *testing.T) { testCorpus(t, 1) }
+
+func testCorpus(t *testing.T, dpr int) {
 	t.Parallel()
 	data, err := os.ReadFile(filepath.Join(corpusDir, "cases.json"))
 	require.NoError(t, err)
@@ -101,7 +103,7 @@ func TestCorpus(t *testing.T) {
 	var learned, changed, present, served int
 	sizes := map[bool][]int{}
 	for _, base := range cases {
-		if base.Variant != "base" || base.Box == nil {
+		if base.Variant != "base" || base.DPR != dpr || base.Box == nil {
 			continue
 		}
 		if scenes[base.Image] == nil {

@@ -3,6 +3,7 @@ package fingerprint
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -28,7 +29,7 @@ func (e entryFile) sum() uint32 {
 	var proof bytes.Buffer
 	_ = json.Compact(&proof, e.Proof) // it is valid, or missing and left empty
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%s", e.Description, e.Page, proof.Bytes()))
-	return uint32(sum[0])<<24 | uint32(sum[1])<<16 | uint32(sum[2])<<8 | uint32(sum[3])
+	return binary.BigEndian.Uint32(sum[:])
 }
 
 // nameFormat is an entry's file name: its screen's perceptual hash and digest,

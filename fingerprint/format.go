@@ -103,8 +103,9 @@ func (r *record) evidence() (*evidence, error) {
 		if err := json.Unmarshal(data, p); err != nil {
 			return nil, err
 		}
+		inCore := func(r image.Rectangle) bool { return r == r.Intersect(p.Core) }
 		if p.Core.Empty() || !p.Core.In(bounds) || pixel.Area(p.Core) > maxPatch || !p.Pixels.is(p.Core.Inset(-margin).Size()) ||
-			!p.Line.In(p.Core) || p.Line.Empty() && p.Line != (image.Rectangle{}) || len(p.Between) > maxListed || len(p.Company.Kin) > maxListed {
+			!inCore(p.Line) || !inCore(p.Phrase) || len(p.Between) > maxListed || len(p.Company.Kin) > maxListed {
 			return nil, errors.New("a patch does not fit its box")
 		}
 		e.Patches = append(e.Patches, p)

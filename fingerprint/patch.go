@@ -26,6 +26,8 @@ type patch struct {
 	Pixels picture
 	// Line is the largest run of text or icon in the core, or empty.
 	Line image.Rectangle `json:",omitzero"`
+	// Phrase is Line with what stands beside it in the core, if anything does.
+	Phrase image.Rectangle `json:",omitzero"`
 	// Clear says on which sides nothing was written next to the core.
 	Clear [4]bool
 	// Company is what else on the screen looked like the patch.
@@ -75,6 +77,10 @@ func cut(s *scene, box image.Rectangle) *patch {
 	}
 	p := newPatch(s, core)
 	p.Line = line
+	level := slices.DeleteFunc(linesOf(s, core), func(r image.Rectangle) bool { return !ink.Level(r, line) })
+	if len(level) > 1 {
+		p.Phrase = ink.Union(level).Intersect(core)
+	}
 	for side := range p.Clear {
 		_, found := neighbour(s.Image, core, line.Dy(), side, 0, inkLearned)
 		p.Clear[side] = !found

@@ -16,22 +16,25 @@ import (
 // that the entries tried on one frame share the work.
 type scene struct {
 	*coords.Frame
-	digest uint64
-	lines  func() []image.Rectangle
-	soft   func() *image.Gray
-	survey func() *survey
+	digest  uint64
+	lines   func() []image.Rectangle
+	phrases func() []image.Rectangle
+	soft    func() *image.Gray
+	survey  func() *survey
 }
 
 func newScene(f *coords.Frame) (*scene, error) {
 	if f == nil || f.Image == nil || f.Image.Rect.Empty() || !(f.Viewport.Width > 0) {
 		return nil, errNoFrame
 	}
+	lines := sync.OnceValue(func() []image.Rectangle { return ink.Lines(f) })
 	return &scene{
-		Frame:  f,
-		digest: digest(f.Image),
-		lines:  sync.OnceValue(func() []image.Rectangle { return ink.Lines(f) }),
-		soft:   sync.OnceValue(func() *image.Gray { return soften(f.Image) }),
-		survey: sync.OnceValue(func() *survey { return newSurvey(f) }),
+		Frame:   f,
+		digest:  digest(f.Image),
+		lines:   lines,
+		phrases: sync.OnceValue(func() []image.Rectangle { return phrases(lines()) }),
+		soft:    sync.OnceValue(func() *image.Gray { return soften(f.Image) }),
+		survey:  sync.OnceValue(func() *survey { return newSurvey(f) }),
 	}, nil
 }
 
