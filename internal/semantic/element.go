@@ -1,0 +1,194 @@
+// Package semantic finds elements by role, name and place, in every frame and
+// shadow root, and checks that input would reach them. The judging is done in
+// the page by the scripts in js/; this side joins the answers of the frames.
+// Nothing here waits or polls.
+package semantic
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/browser"
+)
+
+// Need is what an action asks of its element. Each includes those before it.
+type Need int
+
+// The needs.
+const (
+	NeedVisible Need = iota
+	NeedHover        // still and not covered
+	NeedClick        // enabled
+	NeedFill         // editable, or a place where an editor may open
+)
+
+// MarshalJSON gives the form that the scripts take.
+func (n Need) MarshalJSON() ([]byte, error) {
+	return fmt.Appendf(nil, `{"hover":%t,"click":%t,"fill":%t}`, n >= NeedHover, n >= NeedClick, n >= NeedFill), nil
+}
+
+// Status is the outcome of a search.
+type Status int
+
+// The outcomes.
+const (
+	// Unknown means that some word takes sight, or that the match has no box.
+	Unknown Status = iota
+	Found
+	// Absent means that every word was judged and nothing shown matches.
+	Absent
+	Ambiguous
+	// Blocked means that it is there, but does not meet the need.
+	Blocked
+)
+
+// Result is what a search saw.
+type Result struct {
+	Status Status
+	// Reason is one sentence for a person.
+	Reason string
+	// Element is set when the status is Found or Blocked.
+	Element *Element
+	// Others are the equal matches, or else the near misses.
+	Others []*Element
+	// Boxless are matches in the accessible content of a canvas.
+	Boxless []*Element
+	// Surfaces is set if the page shows pixels that may hold what the DOM does not.
+	Surfaces bool
+}
+
+// Element is an element as it was when it was found. It needs no release.
+type Element struct {
+	Role, Name string
+	// Box and Point are in viewport CSS pixels. Point, which reaches the
+	// element, is set by Check.
+	Box   coords.Box
+	Point coords.Point
+	// Control is set for what takes input, as against plain text.
+	Control, Editable, Hidden, Disabled bool
+	// Checked is nil if it has no such state.
+	Checked *bool
+	// Value is never a password's.
+	Value string
+	// Context is the text of its row, or the name of its form, dialog or panel.
+	Context string
+
+	// ID is its handle in the page, and Rank its fitness: lower is better.
+	ID   string
+	Rank []int
+
+	view *view
+}
+
+// Drawn reports whether the element shows pixels and not text of its own.
+func (e *Element) Drawn() bool { return e.Role == "canvas" }
+
+func (e *Element) String() string {
+	if e.Name == "" {
+		return "the " + e.Role
+	}
+	return fmt.Sprintf("the %s %q", e.Role, e.Name)
+}
+
+// adopt ties elements that came from v's frame to it.
+func (v *view) adopt(elements ...*Element) []*Element {
+	for _, e := range elements {
+		e.view, e.Box = v, v.onScreen(e.Box)
+	}
+	return elements
+}
+
+// reach is the answer of reach.js's check and lift.
+type reach struct {
+	Gone, ScrollMayHelp bool
+	Problem             string
+	Element             *Element
+	Points              []coords.Point
+	Transform           [6]float64
+}
+
+// Check scrolls the element into view and checks it for a need.
+func (e *Element) Check(ctx context.Context, need Need) (Result, error) {
+	var r reach
+	// A sticky bar or a parent frame may hide it at one alignment and not at another.
+	for _, block := range [...]string{"", "center", "end", "start"} {
+		var err error
+		if r, err = e.reach(ctx, need, block); err != nil {
+			return Result{}, err
+		}
+		if !r.ScrollMayHelp {
+			break
+		}
+	}
+	if r.Gone {
+		return Result{Status: Unknown, Reason: e.String() + " has left the page"}, nil
+	}
+	now := e.view.adopt(r.Element)[0]
+	switch {
+	case r.Problem != "":
+		return Result{Status: Blocked, Element: now, Reason: now.String() + " " + r.Problem}, nil
+	case len(r.Points) == 0:
+		return Result{Status: Blocked, Element: now, Reason: now.String() + " is hidden"}, nil
+	}
+	now.Point = r.Points[0]
+	return Result{Status: Found, Element: now, Reason: "found " + now.String()}, nil
+}
+
+// reach finds the points at which input gets through every frame to e.
+func (e *Element) reach(ctx context.Context, need Need, block string) (r reach, err error) {
+	v := e.view
+	if err := v.call(ctx, 0, "check", &r, object{"id": e.ID, "need": need, "block": block}); err != nil {
+		return r, err
+	}
+	for ; v.parent != nil && len(r.Points) > 0; v = v.parent {
+		outer := reach{Element: r.Element, Transform: v.Transform}
+		if err := v.parent.call(ctx, 0, "lift", &outer, object{"id": v.ID, "points": r.Points, "need": need}); err != nil {
+			return r, err
+		}
+		r, v.Transform = outer, outer.Transform
+	}
+	for i, p := range r.Points {
+		r.Points[i] = coords.Point{X: p.X - v.pan.X, Y: p.Y - v.pan.Y}
+	}
+	return r, nil
+}
+
+// Hits says what input at p would land on in place of the element, or "".
+func (e *Element) Hits(ctx context.Context, p coords.Point) (string, error) {
+	type step struct {
+		view *view
+		id   string
+	}
+	path := []step{{e.view, e.ID}}
+	for v := e.view; v.parent != nil; v = v.parent {
+		path = append(path, step{v.parent, v.ID})
+	}
+	for _, s := range slices.Backward(path) {
+		var answer struct {
+			Blocker string
+			Inner   coords.Point
+		}
+		if err := s.view.call(ctx, 0, "hits", &answer, object{"id": s.id, "point": p}); err != nil {
+			return "", err
+		}
+		if answer.Blocker != "" {
+			return "input would land on " + answer.Blocker, nil
+		}
+		p = answer.Inner
+	}
+	return "", nil
+}
+
+// Eval calls the JavaScript function fn with the element as this.
+func (e *Element) Eval(ctx context.Context, fn string, result any, args ...any) error {
+	return e.view.frame.Eval(ctx, `async (id, ...args) => {
+		const el = await descrySemantic('elementOf', id);
+		if (!el) throw new Error('the element has left the page');
+		return (`+fn+`).apply(el, args);
+	}`, result, append([]any{e.ID}, args...)...)
+}
+
+// Frame returns the frame that the element is in.
+func (e *Element) Frame() *browser.Frame { return e.view.frame }

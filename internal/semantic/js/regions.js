@@ -1,0 +1,238 @@
+// The parts of a page that a scope can name: rows, columns, panels and dialogs.
+//
+// A region is {el, has}: has(target) says whether a target lies in it, and el is
+// the element that is the region, or null where the page has none for it.
+
+const regionOf = (el) => ({el, has: (target) => contains(el, target)});
+
+const signatureOf = (el) => `${el.localName} ${roleOf(el)} ${el.classList[0] ?? ''}`;
+const holdsControl = (el) => treeOf(el).elements.some(isControl);
+
+/** Returns a neighbour of el that is built like it, or undefined. */
+const twinOf = memo((el) => {
+  const isAlike = (other) => other && signatureOf(other) === signatureOf(el) && isLaidOut(other) &&
+    other.firstElementChild?.localName === el.firstElementChild?.localName;
+  const [before, after] = [el.previousElementSibling, el.nextElementSibling];
+  return [before, after, before?.previousElementSibling, after?.nextElementSibling].find(isAlike);
+});
+
+const isRow = (el) => ['row', 'listitem', 'treeitem', 'option'].includes(roleOf(el));
+const isCell = (el) => ['cell', 'gridcell', 'rowheader', 'columnheader'].includes(roleOf(el));
+const isTable = (el) => fitOf(el, 'table') === 0;
+
+/** Reports whether el is one of a series: a row, a card, a list item. */
+const isUnit = (el) => isRow(el) || (!isPage(el) && !isCell(el) && (el.childNodes.length > 1 || Boolean(shadowOf(el))) && Boolean(twinOf(el)));
+
+const overlap = (a, b, from, to) => Math.min(a[to], b[to]) - Math.max(a[from], b[from]);
+const onOneLine = (a, b) => overlap(a, b, 'top', 'bottom') > Math.min(a.height, b.height) / 2;
+const inOneColumn = (a, b) => overlap(a, b, 'left', 'right') > Math.min(a.width, b.width) / 2;
+
+/** Reports whether el holds anything besides anchor. */
+const holdsMore = (el, anchor) => textOf(el) !== textOf(anchor) ||
+  treeOf(el).elements.some((e) => isControl(e) && !contains(e, anchor) && (!contains(anchor, e) || el === anchor));
+
+/** Returns the row that anchor stands in, or null. */
+function rowOf(anchor) {
+  const marked = closest(anchor, (el) => roleOf(el) === 'row' || (isRow(el) && holdsMore(el, anchor))) ?? closest(anchor, isRow);
+  const isStacked = (el) => isUnit(el) && !onOneLine(rectOf(el), rectOf(twinOf(el))) && holdsMore(el, anchor);
+  const row = marked ?? closest(anchor, isStacked);
+  if (!row) return lineOf(anchor);
+  // A grid with pinned columns splits a row in two. A tree nests other rows in it.
+  const index = attr(row, 'aria-rowindex');
+  const isSame = (el) => el === row || (index !== '' && attr(el, 'aria-rowindex') === index && closest(el, isTable) === closest(row, isTable));
+  const isPeer = (el) => (marked ? roleOf(el) === roleOf(row) : el === row);
+  return {el: row, has: (target) => { const own = closest(target, isPeer); return own !== null && isSame(own); }};
+}
+
+/** Returns the line of anchor, for a lone row or a CSS grid without row elements. */
+function lineOf(anchor) {
+  const holder = closest(anchor, (el) => holdsMore(el, anchor));
+  if (!holder) return null;
+  const line = rectOf(anchor);
+  return {
+    el: rectOf(holder).height <= 3 * line.height ? holder : null,
+    has: (target) => contains(holder, target) && onOneLine(placeOf(target), line),
+  };
+}
+
+function isBoxed(el) {
+  const style = styleOf(el);
+  return style.boxShadow !== 'none' || ['Top', 'Left', 'Bottom'].every((side) => parseFloat(style[`border${side}Width`]) > 0);
+}
+
+const levelOf = (heading) => Number(attr(heading, 'aria-level') || heading.localName[1]) || 2;
+const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
+
+/** Returns the panel, card or run of siblings that title stands at the top of, or null. */
+function sectionOf(title) {
+  const heading = closest(title, isHeading);
+  const isPeer = (el) => el !== heading && el.matches(HEADINGS) && levelOf(el) <= levelOf(heading) && isShown(el);
+  const holdsPeer = (el) => heading && (isPeer(el) || [...el.querySelectorAll(HEADINGS)].some(isPeer));
+  for (let child = heading ?? title, el; (el = parentOf(child)); child = el) {
+    if (holdsPeer(el) || isPage(el)) {
+      const run = [child];
+      for (let next = child.nextElementSibling; heading && next && !holdsPeer(next); next = next.nextElementSibling) run.push(next);
+      if (run.length > 1) return {el: null, parts: run, has: (target) => run.some((part) => contains(part, target))};
+      return child === (heading ?? title) ? null : regionOf(child);
+    }
+    if (isContainer(el)) return regionOf(el);
+    if (el.localName === 'header' || hinted(el, /\b(header|head|heading|title|titlebar)\b/) || !holdsMore(el, title)) continue;
+    const hasBody = () => treeOf(el).elements.some((e) => (isControl(e) || isFrame(e) || roleOf(e) === 'canvas') && placeOf(e).top >= rectOf(title).bottom - 1);
+    if (isBoxed(el) || isUnit(el) || hasBody()) return regionOf(el);
+  }
+  return null;
+}
+
+/** Lists the innermost visible elements whose text passes test, around the seeds of label. */
+function textHolders(label, test) {
+  const held = seedsOf(label).map((seed) => {
+    let steps = 0;
+    const el = closest(seed, (e) => test(e) || isRow(e) || isCell(e) || ++steps > 2 || textLength(e) > 4 * label.length + 40);
+    return el && !isPage(el) && test(el) && (isShown(el) || isBoxless(el)) ? el : null;
+  });
+  const holders = unique(held);
+  const outer = new Set(holders.flatMap((el) => closest(parentOf(el), (e) => test(e) || true)));
+  return holders.filter((el) => !outer.has(el));
+}
+
+const holdersOfWhole = (label) => textHolders(label, (el) => fold(textOf(el)) === label || fold(ownTextOf(el)) === label);
+const holdersOfRun = (label) => textHolders(label, (el) => hasRun(textOf(el), label));
+
+/** Calls each function in turn, and returns the first list that is not empty. */
+function firstOf(...attempts) {
+  for (const attempt of attempts) {
+    const list = attempt().filter(Boolean);
+    if (list.length) return list;
+  }
+  return [];
+}
+
+const distinct = (regions) => [...new Map(regions.map((region) => [region.el ?? region, region])).values()];
+
+/** Lists the rows that label names, by a whole cell or else by a run of words. */
+function rowsNamed(label) {
+  const rows = (anchors) => anchors.filter((el) => !closest(el, (e) => roleOf(e) === 'columnheader')).map(rowOf).filter(Boolean);
+  const fields = () => selectAll('input').filter((el) => el.value && fold(valueOf(el)) === label && isShown(el));
+  // "Row 7" is not the row that happens to have a quantity of 7.
+  if (/^\d{1,3}$/.test(label)) {
+    return distinct(holdersOfWhole(label).map((el) => [el, rowOf(el)])
+      .filter(([el, row]) => row?.el && `${textOf(row.el)} `.startsWith(`${textOf(el)} `)).map(([, row]) => row));
+  }
+  return distinct(firstOf(
+    () => rows(holdersOfWhole(label)),
+    () => shortlist(label).filter((el) => isRow(el) && fold(givenNameOf(el)) === label).map(regionOf),
+    () => rows(fields()),
+    () => rows(cellsUnderHeader(label)),
+    () => rows(holdersOfRun(label)),
+    () => unique(seedsOf(label).map((el) => closest(el, isRow))).filter((row) => isShown(row) && hasRun(textOf(row), label)).map(regionOf),
+  ));
+}
+
+const headers = () => selectAll('th, thead td, [role=columnheader]').filter((el) => roleOf(el) !== 'rowheader' && (isShown(el) || isBoxless(el)));
+
+/** Reads "order 1042" as the cell "1042" under the header "Order". */
+function cellsUnderHeader(label) {
+  return headers().flatMap((header) => {
+    const name = fold(textOf(header));
+    const rest = name && label.startsWith(name) ? label.slice(name.length).trim() : '';
+    return rest ? holdersOfWhole(rest).filter(columnOf(header).has) : [];
+  });
+}
+
+function columnOf(header) {
+  const table = closest(header, isTable) ?? parentOf(parentOf(header));
+  const has = (target) => {
+    const cell = closest(target, isCell) ?? target;
+    if (!contains(table, target)) return false;
+    if (isBoxless(cell)) return [...parentOf(cell).children].indexOf(cell) === [...parentOf(header).children].indexOf(header);
+    return inOneColumn(rectOf(cell), rectOf(header));
+  };
+  return {el: header, has};
+}
+
+function columnsNamed(label) {
+  const named = firstOf(
+    () => headers().filter((el) => likeness(el, label) >= 0),
+    () => holdersOfWhole(label).map((el) => closest(el, (e) => roleOf(e) === 'columnheader')),
+  );
+  return unique(named).map(columnOf);
+}
+
+/** Lists the panels, dialogs and other containers of a kind that label names. */
+function containersNamed(label, kind) {
+  const fits = (el) => !isWidget(el) && (!kind || kind === 'tab' || fitOf(el, kind) >= 0 || (!roleOf(el) && kind !== 'frame'));
+  const isTitle = (el, region) => !region.el || isUnit(region.el) || textOf(region.el).startsWith(textOf(el));
+  const titled = (titles, test = () => true) => titles.flatMap((title) => {
+    const section = sectionOf(title);
+    return section && test(title, section) ? asKind(section, title, kind) : [];
+  });
+  const holders = holdersOfWhole(label);
+  const [controls, texts] = [holders.filter((el) => closest(el, isWidget)), holders.filter((el) => !closest(el, isWidget))];
+  const isCard = (_, region) => region.el && isUnit(region.el) && (!kind || kind === 'panel');
+  const named = shortlist(label).filter((el) => (fits(el) || roleOf(el) === 'listbox') && !isHeading(el) && isShown(el) &&
+    [givenNameOf(el), attr(el, 'title')].some((name) => fold(name) === label));
+  const regions = distinct(firstOf(
+    () => [...named.map(regionOf), ...titled(holders.filter((el) => closest(el, isHeading)))],
+    () => controls.flatMap((el) => referred(closest(el, isWidget), 'aria-controls')).filter(isShown).map(regionOf),
+    () => titled(texts, isTitle),
+    () => titled(controls, isCard),
+    () => titled(holdersOfRun(label), isCard),
+  ));
+  // A dialog that is named by its heading is found twice.
+  return regions.filter((region) => !named.some((el) => el !== region.el && contains(el, region.el ?? region.parts[0])));
+}
+
+/** Returns what a kind word means by the section under title: the dialog around it, the table in it, or itself. */
+function asKind(section, title, kind) {
+  if (!kind || kind === 'panel' || kind === 'tab') return [section];
+  const around = closest(title, (el) => fitOf(el, kind) === 0);
+  if (around) return kind === 'dialog' && !textOf(around).replace(/^[^\p{L}\p{N}]+/u, '').startsWith(textOf(title)) ? [] : [regionOf(around)];
+  const inside = containersOf(kind).filter((el) => roleOf(el) && section.has(el));
+  if (kind === 'dialog') return closest(title, (el) => ['fixed', 'absolute'].includes(styleOf(el).position) || hinted(el, KIND_HINTS.get(kind))) ? [section] : [];
+  if (inside.length) return inside.map(regionOf);
+  return kind === 'frame' ? [] : [section];
+}
+
+/** Lists the visible containers of a kind, by role or else by class name. */
+const containersOf = memo((kind) => {
+  const {elements} = treeOf(document);
+  const isHeaderRow = (el) => roleOf(el) === 'row' && [...el.children].every((cell) => roleOf(cell) === 'columnheader' || cell.closest('thead'));
+  const byRole = (fit) => elements.filter((el) => roleOf(el) && !isWidget(el) && KINDS.get(kind)?.[fit].has(roleOf(el)) && !isHeaderRow(el) && isShown(el));
+  const byHint = () => elements.filter((el) => KIND_HINTS.has(kind) && hinted(el, KIND_HINTS.get(kind)) && !isWidget(el) && isShown(el));
+  if (kind === 'header') return firstOf(() => elements.filter((el) => roleOf(el) === 'banner' && isShown(el)), byHint);
+  if (kind === 'column') return headers();
+  const found = firstOf(() => byRole(0), () => (kind === 'panel' ? [] : byRole(1)), byHint);
+  return found.filter((el) => roleOf(el) || !closest(parentOf(el), (e) => found.includes(e)));
+});
+
+/** Lists the regions that a scope's label and kind name. */
+function regionsNamed(label, kind) {
+  if (!label) return containersOf(kind).map(kind === 'column' ? columnOf : regionOf);
+  switch (kind) {
+    case 'row':
+      return rowsNamed(label);
+    case 'column':
+      return firstOf(() => columnsNamed(label), () => containersNamed(label, 'panel'));
+    case 'cell':
+      return unique(holdersOfWhole(label).map((el) => closest(el, isCell))).map(regionOf);
+    case 'item':
+    case 'node':
+    case '':
+      return firstOf(() => containersNamed(label, ''), () => rowsNamed(label));
+  }
+  return containersNamed(label, kind);
+}
+
+/** Words where el stands: the text of its row, or the name of its form, dialog or panel. */
+function contextOf(el) {
+  const row = closest(parentOf(el), (e) => isRow(e) && textOf(e) !== textOf(el));
+  if (row) return clipText(textOf(row), 80);
+  const titleOf = (e) => (isContainer(e) || isUnit(e) ? headlineOf(e) : '');
+  const holder = closest(parentOf(el), (e) => !isPage(e) && titleOf(e) && titleOf(e) !== nameOf(el));
+  return holder ? clipText(titleOf(holder), 80) : '';
+}
+
+const headlineOf = memo((el) => {
+  const heading = el.querySelector(HEADINGS);
+  return givenNameOf(el) || (heading ? textOf(heading) : !isContainer(el) && textLength(el) < 80 ? textOf(el) : '');
+});

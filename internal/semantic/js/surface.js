@@ -1,0 +1,88 @@
+// Judges a point that was chosen from pixels: what is drawn there, and whether
+// input would reach it.
+
+const SURFACES = 'canvas, img, video, svg, embed, object';
+
+/** Lists the elements at p from the top down, through shadow roots. */
+function stackAt(p, root = document) {
+  return root.elementsFromPoint(p.x, p.y).filter((el) => el.getRootNode() === root)
+    .flatMap((el) => (shadowOf(el) ? [...stackAt(p, shadowOf(el)), el] : [el]));
+}
+
+const covers = (rect, p) => p.x >= rect.left && p.x <= rect.right && p.y >= rect.top && p.y <= rect.bottom;
+
+/** Returns how opaque el's own background is, from 0 to 1. */
+function paintOf(el) {
+  const {backgroundColor, backgroundImage, opacity} = styleOf(el);
+  const alpha = /^rgba\(.*, ([\d.]+)\)$|\/ ([\d.]+)\)$/.exec(backgroundColor);
+  const own = backgroundImage.includes('url(') || !alpha ? 1 : Number(alpha[1] ?? alpha[2]);
+  return isTransparent(el) ? 0 : own * Number(opacity);
+}
+
+const hasTextAt = (el, p) => !isTransparent(el) && styleOf(el).color !== 'rgba(0, 0, 0, 0)' && [...childrenOf(el)].some((node) =>
+  isText(node) && node.data.trim() && [...rangeOf(node).getClientRects()].some((r) => covers(r, p)));
+
+/** Reports whether what a person sees at p is el's own, and not something under it. */
+const drawsAt = (el, p) => hasTextAt(el, p) || paintOf(el) > 0.95 || (!isTransparent(el) && (el.matches(SURFACES) || isFrame(el) ||
+  el instanceof SVGElement || (isWidget(el) && (textOf(el) !== '' || el.querySelector('svg, img') !== null || el.matches('input, select')))));
+
+/**
+ * Reports whether layer belongs to the app that draws on canvas: the two share
+ * a container about the size of the canvas, and the layer is not pinned to the
+ * screen or marked as a dialog or a loading mask.
+ */
+function isOwnLayer(layer, canvas) {
+  const shared = closest(layer, (el) => contains(el, canvas));
+  if (shared === layer) return true;
+  const isStray = (el) => styleOf(el).position === 'fixed' || fitOf(el, 'dialog') === 0 || attr(el, 'aria-busy') === 'true' ||
+    hinted(el, /\b(backdrop|modal|loading|spinner)\b/);
+  if (isPage(shared) || closest(layer, (el) => el === shared || isStray(el)) !== shared) return false;
+  const area = (el) => rectOf(el).width * rectOf(el).height;
+  // A selection highlight tints a small part; a veil tints it all.
+  if (closest(layer, (el) => el === shared || (paintOf(el) > 0.02 && area(el) > 0.8 * area(canvas))) !== shared) return false;
+  return area(shared) <= 2 * area(canvas) || area(layer) <= 1.2 * area(canvas);
+}
+
+function hitTest(point) {
+  const p = toClient(point);
+  const stack = stackAt(p);
+  const [hit] = stack;
+  if (!hit) return {blocked: 'the point is off the screen'};
+  if (isFrame(hit)) return {frame: handleOf(hit), inner: apply(matrixOf(hit).inverse(), p)};
+
+  // Hit testing skips what is inert or ignores the pointer, but a person still sees it.
+  const isAt = (el) => covers(rectOf(el), p) && isShown(el) && inView(el, new DOMRect(p.x - 0.5, p.y - 0.5, 1, 1));
+  const top = stack.find((el) => drawsAt(el, p)) ?? stack.at(-1);
+  const skipped = (el) => !stack.includes(el) && isAt(el) && contains(top, el);
+  const canvases = selectAll('canvas').filter(isAt);
+  const seen = selectAll('button, input, select, textarea, a[href], [role]').findLast((el) => isWidget(el) && skipped(el)) ??
+    (top.matches(SURFACES) ? top : (canvases.findLast(skipped) ?? top));
+
+  const control = closest(seen, (el) => isControl(el) || el.control);
+  const target = control?.control ?? control;
+  const isDrawing = seen.matches(SURFACES) || (seen instanceof SVGElement && !hasTextAt(seen, p)) || styleOf(seen).backgroundImage.includes('url(');
+  const isIcon = target !== null && isWidget(target) && seen.localName !== 'canvas' && nameOf(target) !== '';
+  const element = isDrawing && !isIcon ? null : (target ?? (hasTextAt(seen, p) ? seen : null));
+  return {
+    surface: element === null, canvas: canvases.length > 0, element: element && describe(element),
+    blocked: blockage(hit, seen, target),
+  };
+}
+
+/** Says why input that lands on hit would not reach seen, whose control is target, or returns "". */
+function blockage(hit, seen, target) {
+  const modal = nativeModal(document);
+  if (modal && hit === modal && seen !== modal) return `it is behind ${phrase(modal)}`;
+  if (isDisabled(target ?? seen) && seen.localName !== 'canvas') return `${phrase(target ?? seen)} is disabled`;
+  if (isInert(seen) && !isPage(seen)) return `${phrase(seen)} is inert`;
+  if (target && styleOf(target).pointerEvents === 'none' && !reaches(hit, target)) return `${phrase(target)} ignores the pointer`;
+  if (hit === seen || (target && reaches(hit, target))) return '';
+  if (seen.matches(SURFACES) ? isOwnLayer(hit, seen) : contains(seen, hit) && !isLayer(hit, seen)) return '';
+  return `it is covered by ${phrase(hit)}`;
+}
+
+/** Reports whether hit floats over holder's content, as against being part of it. */
+function isLayer(hit, holder) {
+  const floating = closest(hit, (el) => el === holder || ['fixed', 'absolute'].includes(styleOf(el).position));
+  return floating !== holder && paintOf(floating) > 0.02 && rectOf(floating).width >= 0.9 * innerWidth && rectOf(floating).height >= 0.9 * innerHeight;
+}

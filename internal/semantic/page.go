@@ -1,0 +1,104 @@
+package semantic
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/browser"
+)
+
+// Hit is what lies at a point that was chosen from pixels.
+type Hit struct {
+	// Surface is set if the DOM does not hold what is drawn there, and Canvas if
+	// a canvas lies there.
+	Surface, Canvas bool
+	// Element is the control or text there, if it is no surface.
+	Element *Element
+	// Blocked says why input would not reach what is seen, or is empty.
+	Blocked string
+}
+
+// HitTest judges the point p, through frames and shadow roots.
+func HitTest(ctx context.Context, tab *browser.Tab, p coords.Point) (Hit, error) {
+	all, err := views(ctx, tab, nil)
+	if err != nil {
+		return Hit{}, err
+	}
+	for v := all[0]; ; {
+		var answer struct {
+			Hit
+			Frame string
+			Inner coords.Point
+		}
+		if err := v.call(ctx, 0, "hitTest", &answer, p); err != nil || answer.Frame == "" {
+			if answer.Element != nil {
+				v.adopt(answer.Element)
+			}
+			return answer.Hit, err
+		}
+		i := slices.IndexFunc(all, func(child *view) bool { return child.ID == answer.Frame })
+		if i < 0 {
+			return Hit{Blocked: "it is covered by a frame that is hidden or still loading"}, nil
+		}
+		v, p = all[i], answer.Inner
+	}
+}
+
+// Boxes returns where password fields, and all that the selectors match, are on
+// screen. A frame that cannot be asked is covered whole.
+func Boxes(ctx context.Context, tab *browser.Tab, selectors []string) ([]coords.Box, error) {
+	all, err := views(ctx, tab, nil)
+	if err != nil {
+		return nil, err
+	}
+	var boxes []coords.Box
+	for _, v := range all {
+		var answer struct {
+			Boxes   []coords.Box
+			Invalid string
+		}
+		switch err := v.call(ctx, 0, "maskBoxes", &answer, append([]string{}, selectors...)); {
+		case v.parent != nil && browser.Transient(err):
+			boxes = append(boxes, v.parent.onScreen(v.View))
+		case err != nil:
+			return nil, err
+		case answer.Invalid != "":
+			return nil, fmt.Errorf("%w in a mask: %s", ErrSelector, answer.Invalid)
+		}
+		for _, b := range answer.Boxes {
+			boxes = append(boxes, v.onScreen(b))
+		}
+	}
+	return boxes, nil
+}
+
+// Outline returns up to limit controls in document order, each frame's in the
+// place of that frame. It does not scroll.
+func Outline(ctx context.Context, tab *browser.Tab, limit int) ([]*Element, error) {
+	all, err := views(ctx, tab, nil)
+	if err != nil {
+		return nil, err
+	}
+	var out []*Element
+	var list func(v *view) error
+	list = func(v *view) error {
+		var elements []*Element
+		if err := v.call(ctx, 0, "outline", &elements, limit-len(out)); err != nil && (v.parent == nil || !browser.Transient(err)) {
+			return err
+		}
+		for _, e := range v.adopt(elements...) {
+			if i := slices.IndexFunc(all, func(child *view) bool { return child.ID == e.ID }); i >= 0 {
+				if err := list(all[i]); err != nil {
+					return err
+				}
+			} else if e.Role != "frame" && len(out) < limit {
+				out = append(out, e)
+			}
+		}
+		return nil
+	}
+	err = list(all[0])
+	return out, err
+}
