@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -65,6 +66,17 @@ func Parse(description string) (Query, error) {
 	j := main.judge()
 	q.Unjudged, q.Colour, q.Comparative = j.words, j.colour, j.comparative
 	return q, nil
+}
+
+// Label returns the query for a thing of one of kinds that has this very label,
+// whatever words or quotes it holds.
+func Label(label string, kinds ...Kind) Query {
+	q := Query{Text: strconv.Quote(label), Key: strconv.Quote(Fold(label))}
+	for _, kind := range kinds {
+		q.Readings = append(q.Readings, Reading{Label: Fold(label), Quoted: true, Kind: kind})
+	}
+	q.Main = q.Readings[0]
+	return q
 }
 
 // Containers returns q with the readings that name a container first, for a

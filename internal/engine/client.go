@@ -1,0 +1,188 @@
+// Package engine runs lookups: it wires the rungs into the ladder, waits for
+// the target, and checks it again before input. Package descry is its public
+// face, and descry.Client, Page and Screen convert to the types here, which is
+// how the agent, the server and the command reach what is not exported.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/proto"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/fingerprint"
+	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/ground"
+	"github.com/descry/descry/internal/ocr"
+	"github.com/descry/descry/vision"
+)
+
+// Config is descry.Options with every default filled in and checked. It holds
+// no key.
+type Config struct {
+	// Model is nil if there is none.
+	Model                                          vision.Model
+	ModelName, Dialect, Refine                     string
+	Rungs                                          []fallback.Source
+	Dir, RunID                                     string
+	ReadOnly                                       bool
+	MinConfidence                                  float64
+	MaskSelectors                                  []string
+	MaskBoxes                                      []coords.Box
+	MaxCalls, MaxTokens                            int
+	MaxLookupCalls, MaxLookupTokens                int
+	Timeout                                        time.Duration
+	Languages                                      string
+	Chrome                                         string
+	Heal, Screenshots                              string
+	OutlineSize, MaxOutlineCalls, MaxOutlineTokens int
+	ProposeSelectors                               bool
+	// Logger is nil if the caller gave none.
+	Logger *slog.Logger
+}
+
+// Client holds what lookups share. It is safe for concurrent use.
+type Client struct {
+	cfg     Config
+	budget  *fallback.Budget // the run's; nil without a model
+	cache   *fingerprint.Cache
+	reader  *ocr.Reader
+	flights flights
+
+	mu       sync.Mutex // guards the fields below
+	closed   bool
+	tabs     map[proto.TargetSessionID]*browser.Tab
+	closers  []io.Closer
+	watchers []func(*Trace)
+	keep     bool // a watcher wants a frame of every lookup
+
+	launching sync.Mutex // guards launched, and is held while it starts
+	launched  *browser.Browser
+}
+
+var errClosed = errors.New("the client is closed or was not made by descry.New")
+
+// New returns a client. It touches no file and starts nothing.
+func New(cfg Config) (*Client, error) {
+	c := &Client{
+		cfg:    cfg,
+		cache:  &fingerprint.Cache{Dir: filepath.Join(cfg.Dir, "cache"), ReadOnly: cfg.ReadOnly},
+		reader: &ocr.Reader{Languages: cfg.Languages},
+		tabs:   map[proto.TargetSessionID]*browser.Tab{},
+	}
+	if cfg.Model != nil {
+		c.budget = &fallback.Budget{Model: cfg.Model, MaxCalls: cfg.MaxCalls, MaxTokens: cfg.MaxTokens,
+			Hint: "raise the run's limits with DESCRY_MAX_CALLS and DESCRY_MAX_TOKENS"}
+	}
+	return c, c.grounder(nil).Validate()
+}
+
+// Config returns the client's settings.
+func (c *Client) Config() Config { return c.cfg }
+
+// Cache returns the store of earlier answers.
+func (c *Client) Cache() *fingerprint.Cache { return c.cache }
+
+// Reader returns the client's OCR, which remembers what it has read.
+func (c *Client) Reader() *ocr.Reader { return c.reader }
+
+// Used returns what the client has spent on models.
+func (c *Client) Used() vision.Usage {
+	if c.budget == nil {
+		return vision.Usage{}
+	}
+	return c.budget.Used()
+}
+
+// Budgeted returns the model under a fresh budget for one lookup, inside the
+// run's, or nil if there is no model.
+func (c *Client) Budgeted() *fallback.Budget {
+	if c.budget == nil {
+		return nil
+	}
+	return &fallback.Budget{Model: c.budget, MaxCalls: c.cfg.MaxLookupCalls, MaxTokens: c.cfg.MaxLookupTokens,
+		Hint: "raise the limits for one lookup with DESCRY_MAX_LOOKUP_CALLS and DESCRY_MAX_LOOKUP_TOKENS"}
+}
+
+func (c *Client) grounder(model vision.Model) ground.Grounder {
+	return ground.Grounder{Model: model, Name: c.cfg.ModelName, Dialect: c.cfg.Dialect, Refine: c.cfg.Refine, MinConfidence: c.cfg.MinConfidence}
+}
+
+// warn reports a problem that does not fail the lookup.
+func (c *Client) warn(ctx context.Context, message string, args ...any) {
+	cmp.Or(c.cfg.Logger, slog.Default()).WarnContext(ctx, "descry: "+message, args...)
+}
+
+func (c *Client) uses(rung fallback.Source) bool { return slices.Contains(c.cfg.Rungs, rung) }
+
+// usable returns an error for a client that is nil, zero or closed.
+func (c *Client) usable() error {
+	if c == nil {
+		return errClosed
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed || c.tabs == nil {
+		return errClosed
+	}
+	return nil
+}
+
+// Page returns the page that drives p. Clones of p share one tab, and so one
+// lock for gestures.
+func (c *Client) Page(p *rod.Page) *Page {
+	if p == nil || c.usable() != nil {
+		return &Page{client: c}
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for key, tab := range c.tabs {
+		if tab.Closed() {
+			delete(c.tabs, key)
+		}
+	}
+	if c.tabs[p.SessionID] == nil {
+		c.tabs[p.SessionID] = browser.NewTab(p)
+	}
+	return &Page{client: c, tab: c.tabs[p.SessionID], rod: p}
+}
+
+// own makes Close close r. If the client is closed already, r is closed now.
+func (c *Client) own(r io.Closer) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed {
+		return errors.Join(errClosed, r.Close())
+	}
+	c.closers = append(c.closers, r)
+	return nil
+}
+
+// Close releases what the client opened. It is safe to call twice.
+func (c *Client) Close() error {
+	if c.usable() != nil {
+		return nil //nolint:nilerr // there is nothing to release
+	}
+	c.mu.Lock()
+	tabs, closers := c.tabs, c.closers
+	c.closed, c.tabs, c.closers = true, map[proto.TargetSessionID]*browser.Tab{}, nil
+	c.mu.Unlock()
+	for _, tab := range tabs {
+		tab.Close()
+	}
+	var errs []error
+	for _, r := range slices.Backward(closers) {
+		errs = append(errs, r.Close())
+	}
+	return errors.Join(errs...)
+}

@@ -1,0 +1,167 @@
+package engine
+
+import (
+	"context"
+
+	"fmt"
+	"slices"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/semantic"
+)
+
+// climbDOM runs the selector or the semantic rung.
+func (l *lookup) climbDOM(ctx context.Context, rung fallback.Source) (*Found, error) {
+	var found *Found
+	err := l.climb(ctx, fallback.Rung{Name: rung, Try: func(ctx context.Context) (v fallback.Verdict, err error) {
+		if l.dom, err = l.search(ctx, rung); err != nil {
+			return v, err
+		}
+		if l.req.Boxless && l.dom.Status == semantic.Unknown && len(l.dom.Boxless) == 1 {
+			l.dom.Status, l.dom.Element, l.dom.Reason = semantic.Found, l.dom.Boxless[0], "the canvas exposes it as text"
+		}
+		v, found = domVerdict(rung, l.dom)
+		return v, nil
+	}})
+	return found, err
+}
+
+func (l *lookup) search(ctx context.Context, rung fallback.Source) (r semantic.Result, err error) {
+	var within *semantic.Element
+	if l.scope != nil {
+		within = l.scope.Element
+	}
+	if rung == fallback.Selector {
+		r, err = semantic.Select(ctx, l.page.tab, l.req.Selector, l.req.Need, within)
+	} else {
+		r, err = semantic.Find(ctx, l.page.tab, l.query, l.req.Need, within)
+	}
+	if err != nil || l.scope == nil || within != nil {
+		return r, err
+	}
+	return inBox(ctx, r, l.scope.Box, l.req.Need)
+}
+
+// inBox narrows r to a scope that only pixels could find.
+func inBox(ctx context.Context, r semantic.Result, box coords.Box, need semantic.Need) (semantic.Result, error) {
+	var matches []*semantic.Element
+	switch {
+	case r.Status == semantic.Ambiguous:
+		matches = r.Others
+	case r.Element != nil:
+		matches = append(matches, r.Element)
+	default:
+		return r, nil
+	}
+	matches = slices.DeleteFunc(slices.Clone(matches), func(e *semantic.Element) bool { return !box.Contains(e.Box.Center()) })
+	switch {
+	case len(matches) == 0:
+		return semantic.Result{Status: semantic.Absent, Surfaces: r.Surfaces, Reason: "nothing that matches lies in the scope"}, nil
+	case len(matches) == 1 && r.Status == semantic.Ambiguous:
+		return matches[0].Check(ctx, need)
+	}
+	return r, nil
+}
+
+// domVerdict turns what a DOM rung saw into its verdict.
+func domVerdict(rung fallback.Source, r semantic.Result) (fallback.Verdict, *Found) {
+	v := fallback.Verdict{Outcome: fallback.Unsure, Reason: r.Reason}
+	rejected := "it does not fit the description"
+	switch r.Status {
+	case semantic.Found:
+		e := r.Element
+		v.Outcome, v.Candidates = fallback.Found, []fallback.Candidate{{Label: e.Name, Box: e.Box, Confidence: 1}}
+		return v, &Found{Element: e, Match: fallback.Match{Point: e.Point, Box: e.Box, Label: e.Name, Confidence: 1, Source: rung, Candidates: v.Candidates}}
+	case semantic.Absent:
+		if r.Surfaces && rung != fallback.Selector {
+			v.Reason += "; it may be drawn on a canvas or in an image"
+		} else {
+			v.Outcome = fallback.NotFound
+		}
+	case semantic.Ambiguous:
+		v.Outcome, rejected = fallback.Ambiguous, "another fits as well"
+	case semantic.Blocked:
+		if v.Outcome = fallback.Blocked; r.Element != nil {
+			v.Candidates = []fallback.Candidate{{Label: r.Element.Name, Box: r.Element.Box, Confidence: 1, Rejected: r.Reason}}
+		}
+	}
+	for _, e := range r.Others {
+		v.Candidates = append(v.Candidates, fallback.Candidate{Label: e.Name, Box: e.Box, Rejected: rejected})
+	}
+	return v, nil
+}
+
+// absentFromDOM reports whether the semantic rung judged every word, found
+// nothing, and saw no surface that could hold more.
+func (l *lookup) absentFromDOM() bool {
+	return l.page.client.uses(fallback.Semantic) && l.dom.Status == semantic.Absent && !l.dom.Surfaces
+}
+
+// unlessDrawnToo lets a match on plain text stand unless a canvas shows the same
+// label. A status line that echoes a node's name must not take its click.
+func (l *lookup) unlessDrawnToo(ctx context.Context, found *Found) (*Found, error) {
+	e, c := found.Element, l.page.client
+	if e.Control || e.Drawn() || !l.dom.Surfaces || l.req.Need == semantic.NeedVisible || l.query.Main.Label == "" || l.query.Main.Kind == query.Heading || !c.uses(fallback.Text) {
+		return found, nil
+	}
+	now, err := l.page.snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	now.masked = mask(now.masked, []coords.Box{e.Box})
+	s := l.sight(now)
+	v, err := l.textRung(s)(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if s.found == nil && v.Outcome != fallback.Ambiguous {
+		return found, nil
+	}
+	l.overrule(fallback.Ambiguous, fmt.Sprintf("%s matches, but the label is drawn on a canvas too; name its kind or its scope", e))
+	return nil, nil
+}
+
+// veto returns what the semantic rung's knowledge says against a pixel answer.
+func (l *lookup) veto(ctx context.Context, rung fallback.Source, p coords.Point) (string, error) {
+	if !l.page.client.uses(fallback.Semantic) {
+		return "", nil
+	}
+	hit, err := semantic.HitTest(ctx, l.page.tab, p)
+	if err != nil || hit.Surface || hit.Element == nil {
+		return "", err
+	}
+	e, want := hit.Element, l.query.Main
+	nearMiss := slices.ContainsFunc(l.dom.Others, func(o *semantic.Element) bool { return o.Name == e.Name })
+	misnamed := e.Name != "" && query.Fold(e.Name) != want.Label && len(l.query.Unjudged) == 0 && (want.Quoted || nearMiss)
+	// OCR sees less of a DOM element than the semantic rung, which passed it over.
+	if rung == fallback.Text || misnamed {
+		return fmt.Sprintf("that is the page's %s %q, which does not fit the description", e.Role, e.Name), nil
+	}
+	return "", nil
+}
+
+// Reachable is the hit test that runs once the pointer is at found.Point, just
+// before the press. It returns a Refusal if input would land on something else.
+func (p *Page) Reachable(ctx context.Context, t Target, found *Found) error {
+	var blocker string
+	var err error
+	if found.Element != nil && !t.Aimed() {
+		blocker, err = found.Element.Hits(ctx, found.Point)
+	} else {
+		var hit semantic.Hit
+		hit, err = semantic.HitTest(ctx, p.tab, found.Point)
+		blocker = hit.Blocked
+	}
+	if browser.Transient(err) {
+		blocker = "the page changed under the pointer"
+	} else if err != nil {
+		return err
+	}
+	if blocker != "" {
+		return &Refusal{Reason: blocker, Retry: true}
+	}
+	return nil
+}

@@ -1,0 +1,227 @@
+package engine
+
+import (
+	"context"
+	"image"
+	"slices"
+	"time"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/fingerprint"
+	"github.com/descry/descry/internal/pixel"
+	"github.com/descry/descry/vision"
+)
+
+const (
+	// maxAsks is how often one lookup asks the model: once, and twice more if
+	// the screen changed. The last time is kept for the end of the wait.
+	maxAsks = 3
+	// domGrace is how long a plain label may take to appear on a page with no
+	// canvas before OCR or a model is spent on it.
+	domGrace = time.Second
+)
+
+// pixels is what a lookup remembers of the screen between attempts, so that a
+// wait on a still page costs one cheap capture a turn.
+type pixels struct {
+	path string // of the page, for the cache's key
+	// seen is the frame of the last full climb, and said its pixel verdicts.
+	seen *coords.Frame
+	said []fallback.Verdict
+	// held is the last answer. While its proof holds, no rung is asked again.
+	held        *Found
+	heldVerdict fallback.Verdict
+	// asked is the frame that the model last saw, and told its verdict.
+	asked *coords.Frame
+	told  fallback.Verdict
+	asks  int
+	read  bool // OCR has run
+}
+
+// look climbs the rungs that come after the DOM's.
+func (l *lookup) look(ctx context.Context) (*Found, error) {
+	c := l.page.client
+	if !c.uses(fallback.Cache) && !c.uses(fallback.Text) && !c.uses(fallback.Model) && !c.uses(fallback.Outline) {
+		return nil, nil
+	}
+	address, err := l.page.tab.URL(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l.path = Path(address)
+	l.trace.Path = l.path
+	if frame := l.req.Frame; frame != nil {
+		l.req.Frame = nil
+		return l.climbPixels(ctx, shot{masked: frame}, true)
+	}
+
+	first, err := l.page.snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if found, err := l.glance(ctx, first); err != nil || l.settled() {
+		return found, err
+	}
+	if l.absentFromDOM() && time.Since(l.trace.Time) < domGrace && !l.trace.last {
+		return nil, nil
+	}
+	if l.seen != nil && !l.trace.last && len(pixel.Diff(l.seen.Image, l.inScope(first).Image)) == 0 {
+		for _, v := range l.said {
+			l.say(v)
+		}
+		return nil, nil
+	}
+
+	still, err := l.page.settle(ctx, first)
+	if err != nil {
+		return nil, err
+	}
+	if c.uses(fallback.Semantic) {
+		if found, err := l.climbDOM(ctx, fallback.Semantic); found != nil {
+			return l.unlessDrawnToo(ctx, found)
+		} else if err != nil || l.settled() {
+			return nil, err
+		}
+	}
+	return l.climbPixels(ctx, still, false)
+}
+
+// glance settles the lookup on one unsettled frame, if that proves an answer
+// at the very place where it was. Such a frame is also the check before input.
+func (l *lookup) glance(ctx context.Context, now shot) (*Found, error) {
+	s := l.sight(now)
+	if l.held != nil {
+		hit, err := l.held.Proof.Find(s.frame, s.pointer)
+		if err != nil || hit.Point != l.held.claim.Point {
+			return nil, nil //nolint:nilerr // a miss
+		}
+		found := *l.held
+		found.place(s.frame, hit.Claim)
+		l.say(l.heldVerdict)
+		return l.admit(ctx, &found)
+	}
+	if l.seen != nil || !l.page.client.uses(fallback.Cache) {
+		return nil, nil
+	}
+	if err := l.climb(ctx, fallback.Rung{Name: fallback.Cache, Try: s.cache}); err != nil || s.found == nil {
+		return nil, err
+	}
+	if s.found.moved {
+		l.overrule(fallback.Pass, "an earlier answer may be moving")
+		return nil, nil
+	}
+	return l.admit(ctx, s.found)
+}
+
+// climbPixels runs the pixel rungs on a still frame, which is old if it was
+// captured before this attempt.
+func (l *lookup) climbPixels(ctx context.Context, still shot, old bool) (*Found, error) {
+	s := l.sight(still)
+	l.trace.Frame, l.trace.Still, l.seen = still.masked, still.masked, s.frame
+	err := l.climb(ctx, l.page.client.pixelRungs(s, l.textRung(s), func(ctx context.Context) (fallback.Verdict, error) { return l.ask(ctx, s) })...)
+	defer func() {
+		l.said = slices.DeleteFunc(slices.Clone(l.verdicts), func(v fallback.Verdict) bool { return v.Rung == fallback.Semantic })
+	}()
+	found := s.found
+	if err != nil || found == nil {
+		return nil, err
+	}
+	// The answer is right for its frame whatever the page does next.
+	s.remember(ctx)
+	held := *found
+	l.held, l.heldVerdict = &held, l.verdicts[slices.IndexFunc(l.verdicts, fallback.Verdict.Settled)]
+	if old || found.Source != fallback.Cache || overlapsAny(found.claim.Box, s.frame.Moving) {
+		if ok, err := l.recheck(ctx, found); !ok {
+			l.seen = nil
+			return nil, err
+		}
+	}
+	return l.admit(ctx, found)
+}
+
+// pixelRungs returns the enabled pixel rungs, cheapest first.
+func (c *Client) pixelRungs(s *sight, text, model func(context.Context) (fallback.Verdict, error)) []fallback.Rung {
+	rungs := []fallback.Rung{{Name: fallback.Cache, Try: s.cache}, {Name: fallback.Text, Try: text}, {Name: fallback.Model, Try: model}}
+	return slices.DeleteFunc(rungs, func(r fallback.Rung) bool { return !c.uses(r.Name) })
+}
+
+// textRung keeps the first OCR run out of the wait. Later ones count, or a page
+// that never stops changing would stretch the wait without end.
+func (l *lookup) textRung(s *sight) func(context.Context) (fallback.Verdict, error) {
+	return func(ctx context.Context) (fallback.Verdict, error) {
+		if !l.read {
+			l.read = true
+			defer l.trace.excuse(time.Now())
+		}
+		v, err := s.text(ctx)
+		if l.absentFromDOM() && v.Outcome != fallback.Found {
+			v.Outcome = fallback.Pass // the DOM knows its own text better
+		}
+		return v, err
+	}
+}
+
+// ask runs the model rung, if the screen has changed since it last ran.
+func (l *lookup) ask(ctx context.Context, s *sight) (fallback.Verdict, error) {
+	switch {
+	case l.trace.model == nil:
+		return noModel(), nil
+	case l.req.Advance != nil && l.judged(s):
+		return pass("not asked while scrolling, since the text on the screen can tell"), nil
+	case l.asked != nil && !Changed(l.asked, s.frame) && l.told.Outcome != fallback.Found:
+		return l.told, nil
+	case l.asks == maxAsks, l.asks == maxAsks-1 && !l.trace.last:
+		return fallback.Verdict{Outcome: fallback.Unsure, Reason: "the screen kept changing after it was asked"}, nil
+	}
+	defer l.trace.excuse(time.Now())
+	v, err := s.model(ctx, l.trace.model)
+	l.asks++
+	l.asked, l.told = s.frame, v
+	l.told.Usage = vision.Usage{} // repeating the verdict costs nothing
+	return v, err
+}
+
+// judged reports whether rungs without a model can tell if the target is there.
+func (l *lookup) judged(s *sight) bool {
+	return l.absentFromDOM() || s.legible && len(l.query.Unjudged) == 0 && l.query.Main.Kind.OnLabel()
+}
+
+func noModel() fallback.Verdict { return pass("no model is set") }
+
+// sight returns the pixel rungs for a shot.
+func (l *lookup) sight(now shot) *sight {
+	frame := l.inScope(now)
+	return &sight{
+		client: l.page.client, query: l.query, frame: frame, masks: now.masks, pointer: l.pointer(frame), veto: l.veto,
+		key: fingerprint.Key{Description: scopedKey(l.query.Key, l.req.Within), Page: l.path},
+	}
+}
+
+func (l *lookup) inScope(now shot) *coords.Frame {
+	if l.scope == nil {
+		return now.masked
+	}
+	return confine(now.masked, l.scope.Box)
+}
+
+func (l *lookup) pointer(frame *coords.Frame) *image.Point {
+	p, ok := l.page.tab.Pointer()
+	if !ok {
+		return nil
+	}
+	return new(frame.Pixel(p))
+}
+
+// scopedKey keeps the answers for one description in different scopes apart.
+func scopedKey(key string, within *Target) string {
+	for ; within != nil; within = within.Within {
+		q, _ := within.parse() // it parsed when the lookup began
+		key += " < " + q.Key
+	}
+	return key
+}
+
+func overlapsAny(r image.Rectangle, others []image.Rectangle) bool {
+	return slices.ContainsFunc(others, r.Overlaps)
+}

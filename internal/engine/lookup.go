@@ -1,0 +1,299 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/semantic"
+)
+
+// The pause between attempts doubles from minPoll to maxPoll.
+const (
+	minPoll = 20 * time.Millisecond
+	maxPoll = 250 * time.Millisecond
+)
+
+// Request is one lookup on a live page.
+type Request struct {
+	Target
+	// Action names what the lookup is for, such as "click".
+	Action string
+	Need   semantic.Need
+	// Timeout replaces the client's, if it is not zero.
+	Timeout time.Duration
+	// Gone turns the wait around: it ends, with a nil Found, once the target is
+	// known not to be there.
+	Gone bool
+	// Frame, if set, is a masked frame of this page to look at first, in place
+	// of a new capture. An answer on it is still checked on a fresh one.
+	Frame *coords.Frame
+	// Region, if set, is the only part of the viewport to search.
+	Region *coords.Box
+	// Boxless accepts accessible content inside a canvas, which has no place.
+	Boxless bool
+	// To is a second target that must be on screen at the same time.
+	To *Target
+	// Advance, if set, takes the place of waiting: it scrolls on after each
+	// miss, and returns false at the end. The model is not asked about a screen
+	// that a rung without one could judge.
+	Advance func(context.Context) (bool, error)
+}
+
+// Refusal is an error from an action that declines a target that was found.
+type Refusal struct {
+	Reason string
+	// Retry is set if no input was sent and waiting may help.
+	Retry bool
+	// Outcome is Blocked if it is empty.
+	Outcome fallback.Outcome
+}
+
+func (r *Refusal) Error() string { return r.Reason }
+
+// Do waits for a target and calls act, if it is not nil, on it. Its error is a
+// *fallback.Error.
+func (p *Page) Do(ctx context.Context, req Request, act func(context.Context, *Found) error) (*Found, error) {
+	if err := p.Usable(); err != nil {
+		return nil, &fallback.Error{Description: req.String(), Outcome: fallback.Failed, Cause: err}
+	}
+	t := p.client.begin(req.Target, req.Action)
+	var found *Found
+	l, err := p.newLookup(t, req)
+	if err == nil {
+		t.deadline = t.Time.Add(l.timeout())
+		found, err = l.run(ctx, act)
+	}
+	if found == nil && t.Frame == nil && p.client.wantsFrames() && err == nil {
+		t.Frame, _ = p.Snapshot(ctx) // a picture of a refusal is a courtesy
+	}
+	return found, p.client.finish(ctx, t, found, err)
+}
+
+// lookup is the state of the search for one target, or for its scope.
+type lookup struct {
+	page   *Page
+	req    Request
+	query  query.Query
+	trace  *Trace
+	parent *lookup // finds Within
+	to     *lookup // finds To
+
+	// These describe the attempt under way.
+	verdicts []fallback.Verdict
+	scope    *Found
+	dom      semantic.Result
+
+	pixels
+}
+
+func (p *Page) newLookup(t *Trace, req Request) (*lookup, error) {
+	q, err := req.parse()
+	if err != nil {
+		return nil, err
+	}
+	l := &lookup{page: p, req: req, query: q, trace: t}
+	if req.Within != nil {
+		if l.parent, err = p.newLookup(t, Request{Target: *req.Within, Need: semantic.NeedVisible}); err != nil {
+			return nil, err
+		}
+		l.parent.query = l.parent.query.Containers()
+	}
+	if req.Region != nil {
+		l.scope = &Found{Match: fallback.Match{Box: *req.Region}}
+	}
+	if req.To != nil {
+		l.to, err = p.newLookup(t, Request{Target: *req.To, Action: req.Action, Need: semantic.NeedHover})
+	}
+	return l, err
+}
+
+// run makes attempts until one succeeds or time is up. It returns nil and no
+// error for a refusal, whose verdicts are in the trace.
+func (l *lookup) run(ctx context.Context, act func(context.Context, *Found) error) (*Found, error) {
+	t := l.trace
+	for pause := minPoll; ; pause = min(2*pause, maxPoll) {
+		found, err := l.attemptBoth(ctx)
+		if found != nil && !l.req.Gone {
+			if err = l.use(ctx, found, act); err == nil {
+				t.note(l.verdicts)
+				return found, nil
+			}
+		}
+		var refusal *Refusal
+		switch {
+		case errors.As(err, &refusal):
+			l.overrule(cmp.Or(refusal.Outcome, fallback.Blocked), refusal.Reason)
+			t.last = t.last || !refusal.Retry
+		case err != nil && (found != nil || !browser.Transient(err) || t.last):
+			// After an action has begun, a second try could repeat its input.
+			t.note(l.verdicts)
+			return nil, err
+		}
+		if l.req.Gone {
+			t.gone = err == nil && fallback.Conclude(l.verdicts) == fallback.NotFound
+			l.overrule(fallback.Blocked, "it is still there")
+		}
+		if t.note(l.verdicts); t.last || t.gone {
+			return nil, nil
+		}
+		if err := l.wait(ctx, pause); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// wait passes the time between attempts, and marks the next if it is the last.
+func (l *lookup) wait(ctx context.Context, pause time.Duration) error {
+	t := l.trace
+	if l.req.Advance != nil && !l.settled() {
+		more, err := l.req.Advance(ctx)
+		t.last, l.asks = !more, 0
+		t.deadline = time.Now().Add(l.timeout())
+		return err
+	}
+	left := time.Until(t.deadline)
+	t.last = left <= pause
+	return browser.Sleep(ctx, min(pause, left))
+}
+
+func (l *lookup) timeout() time.Duration { return cmp.Or(l.req.Timeout, l.page.client.cfg.Timeout) }
+
+// attemptBoth is attempt, with the second target if there is one. That is
+// found before and after, since finding either may scroll or outdate the other.
+func (l *lookup) attemptBoth(ctx context.Context) (*Found, error) {
+	if l.to == nil {
+		return l.attempt(ctx)
+	}
+	before, err := l.to.attempt(ctx)
+	if before == nil {
+		l.verdicts = about("its destination", l.to.query, l.to.verdicts)
+		return nil, err
+	}
+	found, err := l.attempt(ctx)
+	if found == nil {
+		return nil, err
+	}
+	if found.To, err = l.to.attempt(ctx); found.To == nil || found.To.Point != before.Point {
+		l.overrule(fallback.Blocked, "it and its destination do not stay on screen together; enlarge the viewport")
+		return nil, err
+	}
+	l.to.req.aim(&found.To.Match)
+	return found, nil
+}
+
+// use aims at what was found and acts on it.
+func (l *lookup) use(ctx context.Context, found *Found, act func(context.Context, *Found) error) error {
+	l.req.aim(&found.Match)
+	if found.Frame == nil && l.page.client.wantsFrames() {
+		found.Frame, _ = l.page.Snapshot(ctx) // the action does not depend on its picture
+	}
+	l.trace.Frame = found.Frame
+	if act == nil {
+		return nil
+	}
+	if err := l.onScreen(ctx, found); err != nil {
+		return err
+	}
+	return act(ctx, found)
+}
+
+// onScreen refuses a point that At or Offset took out of the viewport, where
+// input would be lost without a sign.
+func (l *lookup) onScreen(ctx context.Context, found *Found) error {
+	if l.req.Need == semantic.NeedVisible || !l.req.Aimed() && (l.to == nil || !l.to.req.Aimed()) {
+		return nil
+	}
+	var metrics struct {
+		CSSVisualViewport struct{ ClientWidth, ClientHeight float64 }
+	}
+	if err := l.page.tab.Do(ctx, "Page.getLayoutMetrics", nil, &metrics); err != nil {
+		return err
+	}
+	view := coords.Box{W: metrics.CSSVisualViewport.ClientWidth, H: metrics.CSSVisualViewport.ClientHeight}
+	for ; found != nil; found = found.To {
+		if !view.Contains(found.Point) {
+			return &Refusal{Reason: fmt.Sprintf("the point %.0f,%.0f is outside the %.0fx%.0f viewport", found.Point.X, found.Point.Y, view.W, view.H)}
+		}
+	}
+	return nil
+}
+
+// attempt climbs the ladder once. It returns nil if the target was not found.
+func (l *lookup) attempt(ctx context.Context) (*Found, error) {
+	l.verdicts, l.dom = nil, semantic.Result{}
+	if l.parent != nil {
+		var err error
+		if l.scope, err = l.parent.attempt(ctx); l.scope == nil {
+			l.verdicts = about("its scope", l.parent.query, l.parent.verdicts)
+			return nil, err
+		}
+	}
+	if l.req.Selector != "" {
+		return l.bySelector(ctx)
+	}
+	return l.byDescription(ctx)
+}
+
+// byDescription climbs the rungs that need no selector.
+func (l *lookup) byDescription(ctx context.Context) (*Found, error) {
+	if l.page.client.uses(fallback.Semantic) {
+		if found, err := l.climbDOM(ctx, fallback.Semantic); found != nil {
+			return l.unlessDrawnToo(ctx, found)
+		} else if err != nil || l.settled() || l.req.Gone && l.absentFromDOM() {
+			return nil, err
+		}
+	}
+	return l.look(ctx)
+}
+
+// about marks verdicts as being about q, which plays a role for the target.
+func about(role string, q query.Query, verdicts []fallback.Verdict) []fallback.Verdict {
+	verdicts = slices.Clone(verdicts)
+	for i, v := range verdicts {
+		verdicts[i].Reason = fmt.Sprintf("%s, %q: %s", role, q.Text, v.Reason)
+	}
+	return verdicts
+}
+
+// climb runs rungs and adds their verdicts to the attempt's.
+func (l *lookup) climb(ctx context.Context, rungs ...fallback.Rung) error {
+	verdicts, err := fallback.Climb(ctx, rungs...)
+	for _, v := range verdicts {
+		l.trace.spend(v)
+		l.say(v)
+	}
+	return err
+}
+
+// say records v in place of what its rung said before in this attempt.
+func (l *lookup) say(v fallback.Verdict) {
+	if i := slices.IndexFunc(l.verdicts, func(w fallback.Verdict) bool { return w.Rung == v.Rung }); i >= 0 {
+		l.verdicts[i] = v
+	} else {
+		l.verdicts = append(l.verdicts, v)
+	}
+}
+
+func (l *lookup) settled() bool { return slices.ContainsFunc(l.verdicts, fallback.Verdict.Settled) }
+
+// overrule changes the verdict of the rung that found the target.
+func (l *lookup) overrule(outcome fallback.Outcome, reason string) {
+	for i, v := range l.verdicts {
+		if v.Outcome != fallback.Found {
+			continue
+		}
+		v.Outcome, v.Reason, v.Candidates = outcome, reason, slices.Clone(v.Candidates)
+		for j := range v.Candidates {
+			v.Candidates[j].Rejected = cmp.Or(v.Candidates[j].Rejected, reason)
+		}
+		l.verdicts[i] = v
+	}
+}

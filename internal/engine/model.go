@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"context"
+	"image"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/fingerprint"
+	"github.com/descry/descry/internal/ground"
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/layout"
+	"github.com/descry/descry/vision"
+)
+
+// model is the model rung: it asks, then puts the answer through the gate.
+func (s *sight) model(ctx context.Context, model vision.Model) (fallback.Verdict, error) {
+	var mentions []image.Rectangle
+	scoped := len(s.query.Main.Scopes) > 0
+	if scoped && s.client.uses(fallback.Text) {
+		var err error
+		if mentions, err = layout.Mentions(ctx, s.client.reader, s.frame, s.query); err != nil && !unreadable(err) {
+			return fallback.Verdict{}, err
+		}
+	}
+	answer, err := s.client.flights.share(ctx, s.key, s.frame, func() (ground.Answer, error) {
+		return s.client.grounder(model).Locate(ctx, s.frame, ground.Question{
+			Description: s.query.Text, Subject: s.query.Key, Keep: mentions, Relative: scoped, WholeScreen: s.query.Comparative,
+		})
+	})
+	if err != nil {
+		return fallback.Verdict{Usage: answer.Usage}, err
+	}
+	if answer.Unusable != "" {
+		return fallback.Verdict{Outcome: fallback.Unsure, Reason: "its reply was unusable: " + answer.Unusable, Usage: answer.Usage}, nil
+	}
+
+	candidates := make([]fallback.Candidate, len(answer.Candidates))
+	for i, c := range answer.Candidates {
+		candidates[i] = fallback.Candidate{Label: c.Label, Box: s.frame.Box(c.Box), Confidence: c.Confidence, Rejected: c.Rejected}
+	}
+	gate := fallback.Gate{MinConfidence: s.client.cfg.MinConfidence, Contradict: s.contradict}
+	best, v, err := gate.Judge(ctx, s.frame, candidates)
+	if v.Usage = answer.Usage; answer.Reason != "" {
+		v.Reason += " (it said: " + answer.Reason + ")"
+	}
+	if err != nil || best < 0 {
+		return v, err
+	}
+	return s.take(fallback.Model, s.claim(answer.Candidates[best], mentions), v)
+}
+
+// claim decides what a model's answer depends on. That is for code to say: a
+// scope for which nobody reported an anchor ties it to the whole screen.
+func (s *sight) claim(c ground.Candidate, mentions []image.Rectangle) fingerprint.Claim {
+	claim := fingerprint.Claim{
+		Box: c.Box, Point: ink.Aim(s.frame, c.Box), Colour: s.query.Colour,
+		Label: c.Label, Source: string(fallback.Model), Confidence: c.Confidence,
+	}
+	scopes := len(s.query.Main.Scopes)
+	if scopes > 0 {
+		// What OCR read is the surer anchor, as it is known to be the named text.
+		if claim.Anchors = mentions; len(mentions) != scopes {
+			claim.Anchors = c.Anchors
+		}
+	}
+	claim.WholeScreen = s.query.Comparative || len(claim.Anchors) < scopes
+	return claim
+}
+
+// contradict returns what masks, the DOM or OCR say against a model's box.
+func (s *sight) contradict(ctx context.Context, box coords.Box) (string, error) {
+	against, err := s.objection(ctx, fallback.Model, box.Center())
+	if err != nil || against != "" || !s.client.uses(fallback.Text) {
+		return against, err
+	}
+	against, err = layout.Contradicts(ctx, s.client.reader, s.frame, s.query, s.frame.Rect(box))
+	if unreadable(err) {
+		return "", nil
+	}
+	return against, err
+}

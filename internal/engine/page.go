@@ -1,0 +1,173 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/go-rod/rod"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/stabilize"
+)
+
+// Page is a live tab.
+type Page struct {
+	client *Client
+	tab    *browser.Tab
+	rod    *rod.Page
+}
+
+// Open loads address in a new tab of the client's own browser, which the first
+// call launches. The viewport and dpr are as for [browser.Browser.Open].
+func (c *Client) Open(ctx context.Context, address string, viewport coords.Viewport, dpr float64) (*Page, error) {
+	b, err := c.browser(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p, err := b.Open(ctx, address, viewport, dpr)
+	if err != nil {
+		return nil, err
+	}
+	return c.Page(p), nil
+}
+
+func (c *Client) browser(ctx context.Context) (*browser.Browser, error) {
+	if err := c.usable(); err != nil {
+		return nil, err
+	}
+	c.launching.Lock()
+	defer c.launching.Unlock()
+	if c.launched == nil {
+		b, err := browser.Launch(ctx, c.cfg.Chrome)
+		if err != nil {
+			return nil, err
+		}
+		if err := c.own(b); err != nil {
+			return nil, err
+		}
+		c.launched = b
+	}
+	return c.launched, nil
+}
+
+// Attach joins a tab of a running browser until the client is closed.
+func (c *Client) Attach(ctx context.Context, cdpURL, tab string) (*Page, error) {
+	if err := c.usable(); err != nil {
+		return nil, err
+	}
+	b, err := browser.Connect(ctx, cdpURL)
+	if err != nil {
+		return nil, err
+	}
+	p, err := b.Tab(ctx, tab)
+	if err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return c.Page(p), c.own(b)
+}
+
+// Usable returns an error for a page that cannot be driven at all.
+func (p *Page) Usable() error {
+	if p == nil {
+		return errors.New("the page is nil")
+	}
+	if err := p.client.usable(); err != nil {
+		return err
+	}
+	if p.tab == nil {
+		return errors.New("the rod page is nil")
+	}
+	return nil
+}
+
+// Client returns the client that made the page.
+func (p *Page) Client() *Client { return p.client }
+
+// Tab returns the page's protocol layer, or nil for a nil page.
+func (p *Page) Tab() *browser.Tab {
+	if p == nil {
+		return nil
+	}
+	return p.tab
+}
+
+// Rod returns rod's handle on the page.
+func (p *Page) Rod() *rod.Page { return p.rod }
+
+// Snapshot captures the page at once, with its masks painted out.
+func (p *Page) Snapshot(ctx context.Context) (*coords.Frame, error) {
+	s, err := p.snapshot(ctx)
+	return s.masked, err
+}
+
+// Capture is like Snapshot, but waits for the page to be still.
+func (p *Page) Capture(ctx context.Context) (*coords.Frame, error) {
+	s, err := p.settle(ctx, shot{})
+	return s.masked, err
+}
+
+// shot is one capture. Only masked may reach a model, the cache or a report.
+type shot struct {
+	raw, masked *coords.Frame
+	masks       []coords.Box
+}
+
+func (p *Page) snapshot(ctx context.Context) (shot, error) {
+	return p.shoot(ctx, func() (*coords.Frame, error) { return stabilize.Snapshot(ctx, p.tab) })
+}
+
+// settle captures the still page. A shot just taken saves it one frame.
+func (p *Page) settle(ctx context.Context, previous shot) (shot, error) {
+	return p.shoot(ctx, func() (*coords.Frame, error) {
+		return stabilize.Capture(ctx, p.tab, stabilize.Options{Previous: previous.raw})
+	})
+}
+
+// shoot reads the masks before and after the capture, so that an element that
+// comes, goes or moves in between is covered either way.
+func (p *Page) shoot(ctx context.Context, capture func() (*coords.Frame, error)) (shot, error) {
+	cfg := &p.client.cfg
+	before, err := semantic.Boxes(ctx, p.tab, cfg.MaskSelectors)
+	if err != nil {
+		return shot{}, err
+	}
+	raw, err := capture()
+	if err != nil {
+		return shot{}, err
+	}
+	after, err := semantic.Boxes(ctx, p.tab, cfg.MaskSelectors)
+	if err != nil {
+		return shot{}, err
+	}
+	masks := slices.Concat(cfg.MaskBoxes, before, after)
+	return shot{raw, mask(raw, masks), masks}, nil
+}
+
+// Path returns the part of a page's address that stored answers are filed
+// under: its path, with segments that look like generated ids replaced by "*".
+// Hosts and ports differ between machines, and so do the folders of files.
+func Path(address string) string {
+	u, err := url.Parse(address)
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" && u.Scheme != "" {
+		return ""
+	}
+	segments := strings.Split(u.Path, "/")
+	for i, s := range segments {
+		digits := len(s) - len(strings.Map(func(r rune) rune {
+			if unicode.IsDigit(r) {
+				return -1
+			}
+			return r
+		}, s))
+		if digits > 0 && (digits == len(s) || len(s) >= 16) || digits >= 4 {
+			segments[i] = "*"
+		}
+	}
+	return strings.Join(segments, "/")
+}
