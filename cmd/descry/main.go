@@ -1,0 +1,111 @@
+// Descry finds and clicks what a description names, on a web page or in a
+// screenshot. Run "descry help" for its commands.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/descry/descry"
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/engine"
+)
+
+// Exit statuses.
+const (
+	exitRefused = 1 // a lookup was refused, a run failed, or summary saw a heal
+	exitUsage   = 2 // bad usage or input
+	exitFailed  = 3 // the browser, the model or a replay failed
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+	stop()
+	os.Exit(status)
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:   "descry",
+		Short: "Find and click what a description names, on any web page",
+		Long: `Find and click what a description names, on any web page, canvas and WebGL included.
+
+Exit status: 0 all found; 1 refused; 2 bad usage or input; 3 the browser, the model or a replay failed.`,
+		Version:           version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+	}
+	root.AddCommand(
+		locateCommand(),
+		clickCommand(),
+		cacheCommand(),
+		doctorCommand(),
+	)
+	root.SetArgs(args)
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	e, ok := errors.AsType[exit](err)
+	if !ok { // cobra's own errors are all about usage
+		e = exit{exitUsage, fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())}
+	}
+	if e.err != nil {
+		fmt.Fprintln(stderr, "descry:", strings.TrimPrefix(e.err.Error(), "descry: "))
+	}
+	return e.status
+}
+
+// exit ends a command with a status. Its error is nil if it was printed already.
+type exit struct {
+	status int
+	err    error
+}
+
+func (e exit) Error() string { return fmt.Sprint(e.err) }
+func (e exit) Unwrap() error { return e.err }
+
+// statusOf returns the exit status for err.
+func statusOf(err error) int {
+	if e, ok := errors.AsType[exit](err); ok {
+		return e.status
+	}
+	switch e, ok := errors.AsType[*descry.Error](err); {
+	case err == nil:
+		return 0
+	case errors.Is(err, engine.ErrInput):
+		return exitUsage
+	case ok && e.Outcome != fallback.Failed:
+		return exitRefused
+	}
+	return exitFailed
+}
+
+// classify makes err, which may be nil, end the command with its status.
+func classify(err error) error {
+	if err == nil {
+		return nil
+	}
+	return exit{statusOf(err), err}
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
