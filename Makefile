@@ -1,0 +1,46 @@
+# Each target installs what it needs. Tools go in .tools/.
+GOLANGCI := v2.15.0
+LINTER := $(CURDIR)/.tools/golangci-lint-$(GOLANGCI)/golangci-lint
+
+# Apps from npm that the end-to-end tests drive.
+APPS := $(patsubst %/package.json,%/node_modules,$(wildcard testdata/*/package.json))
+
+# Fragments add to these.
+TESTS := test-go
+LINTS := lint-go
+-include clients/clients.mk examples/examples.mk bench/bench.mk
+
+.DEFAULT_GOAL := demo
+.PHONY: demo test lint model setup setup-test $(TESTS) $(LINTS)
+
+demo: setup
+	go run ./canvasdemo
+
+test: $(TESTS)
+
+lint: $(LINTS)
+
+model:
+	bash scripts/model.sh
+
+setup:
+	@bash scripts/setup.sh
+
+setup-test:
+	@bash scripts/setup.sh test
+
+# With CI set, a missing browser or Tesseract fails a test and never skips it.
+test-go: setup-test $(APPS)
+	CI=true go test -tags e2e -timeout 20m ./...
+
+lint-go: $(LINTER)
+	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }
+	go vet -tags e2e ./...
+	$(LINTER) run --build-tags e2e ./...
+
+$(LINTER):
+	GOBIN=$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI)
+
+%/node_modules: %/package-lock.json | setup-test
+	cd $* && npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
