@@ -1,0 +1,62 @@
+package descry_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/descry/descry"
+	"github.com/descry/descry/descrytest"
+)
+
+func TestBadSettingsNameTheirCause(t *testing.T) {
+	for setting, want := range map[[2]string]string{
+		{"DESCRY_TIMEOUT", "5000"}:         "with its unit",
+		{"DESCRY_MIN_CONFIDENCE", "85"}:    "from 0 to 1",
+		{"DESCRY_MAX_CALLS", "lots"}:       "DESCRY_MAX_CALLS",
+		{"DESCRY_READ_ONLY", "maybe"}:      "1 or 0",
+		{"DESCRY_RUNGS", "semantic,vibes"}: `"vibes"`,
+		{"DESCRY_HEAL", "yes"}:             "warn",
+		{"DESCRY_REFINE", "twice"}:         "always",
+		{"DESCRY_DIALECT", "klingon"}:      "gemini",
+		{"DESCRY_MASK", "10,20,30"}:        "x,y,width,height",
+		{"DESCRY_RECORD", "1"}:             "DESCRY_REPLAY",
+	} {
+		t.Run(setting[0], func(t *testing.T) {
+			t.Setenv(setting[0], setting[1])
+			_, err := descry.New(descry.Options{})
+			assert.ErrorContains(t, err, want)
+		})
+	}
+}
+
+func TestSettingsFromTheEnvironment(t *testing.T) {
+	opts, server := withModel(t, seeColours())
+	root := t.TempDir()
+	require.NoError(t, os.MkdirAll(filepath.Join(root, "pkg"), 0o777))
+	require.NoError(t, os.WriteFile(filepath.Join(root, "go.mod"), nil, 0o666))
+	t.Chdir(filepath.Join(root, "pkg"))
+	t.Setenv("DESCRY_MODEL", " mock\r")
+	t.Setenv("DESCRY_BASE_URL", opts.BaseURL)
+	t.Setenv("DESCRY_RUNGS", "Cache, MODEL")
+	t.Setenv("DESCRY_MIN_CONFIDENCE", "0.99")
+	locate := func(opts descry.Options) error {
+		_, err := descrytest.New(t, opts).Screen(swatchImage(), descry.Viewport{}).Find("the red swatch").Locate(t.Context())
+		return err
+	}
+
+	refused(t, locate(descry.Options{}), descry.ErrUnsure)
+	require.NoError(t, locate(descry.Options{MinConfidence: 0.9, ReadOnly: true}), "a field beats its variable")
+	assert.NoDirExists(t, filepath.Join(root, ".descry", "cache"))
+	require.NoError(t, locate(descry.Options{MinConfidence: 0.9}))
+	assert.DirExists(t, filepath.Join(root, ".descry", "cache"))
+	refused(t, locate(descry.Options{}), descry.ErrUnsure) // the cached answer is under the floor too
+
+	t.Setenv("DESCRY_MAX_CALLS", "0")
+	calls := server.Calls()
+	refused(t, locate(descry.Options{}), descry.ErrBudget)
+	assert.Equal(t, calls, server.Calls())
+}

@@ -1,0 +1,85 @@
+package descry_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"image"
+	"image/color"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/descry/descry"
+	"github.com/descry/descry/internal/browsertest"
+	"github.com/descry/descry/internal/modeltest"
+)
+
+func TestMasksAndSecrets(t *testing.T) {
+	const key, typed = "sk-key-marker", "typed-marker"
+	secret := color.RGBA{0xff, 0x00, 0xff, 0xff} // everything private has this colour
+	var leaks atomic.Int32
+	see := seeColours()
+	opts, server := withModel(t, func(call modeltest.Call) string {
+		for _, img := range call.Images {
+			if !modeltest.Find(img, secret).Empty() {
+				leaks.Add(1)
+			}
+		}
+		assert.NotContains(t, call.System+call.Prompt, typed)
+		return see(call)
+	})
+	var logs bytes.Buffer
+	opts.APIKey, opts.Mask, opts.Screenshots, opts.Refine = key, []string{".card", "500, 100, 120, 40"}, "always", "always"
+	opts.Replay, opts.Record = filepath.Join(opts.Dir, "replies"), true
+	opts.Logger = slog.New(slog.NewJSONHandler(&logs, &slog.HandlerOptions{Level: slog.LevelDebug}))
+	d := newClient(t, opts)
+	page := d.Page(browsertest.HTML(t, browsertest.Browser(t), browsertest.Canvas(swatches+`.concat({x: 500, y: 100, fill: '#f0f'})`, `
+		<label>Password <input type=password maxlength=20 style="background: #f0f"></label>
+		<span class=card style="background: #f0f">4242 4242</span>
+		<iframe height=50 srcdoc="<input type=password style='background: #f0f'>"></iframe>`)))
+
+	ctx := t.Context()
+	require.NoError(t, page.Find("Password").Fill(ctx, typed))
+	require.NoError(t, page.Find("the red swatch").Click(ctx))
+	tooLong := page.Find("Password").Fill(ctx, typed+typed)
+	require.Error(t, tooLong)
+	require.NoError(t, d.Close())
+	require.Positive(t, server.Calls())
+	assert.Zero(t, leaks.Load(), "masked pixels reached the model")
+
+	written := fmt.Sprintf("%s %+v %+v", logs.String(), tooLong, d)
+	require.NoError(t, filepath.WalkDir(opts.Dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(path)
+		if img, _, err := image.Decode(bytes.NewReader(data)); err == nil {
+			assert.Empty(t, modeltest.Find(img, secret), path)
+		}
+		written += string(data)
+		return err
+	}))
+	assert.Contains(t, written, "the red swatch")
+	assert.NotContains(t, written, key)
+	assert.NotContains(t, written, typed)
+}
+
+func TestPrintedOptionsHideTheKey(t *testing.T) {
+	opts := descry.Options{Model: "some-model", APIKey: "sk-marker", BaseURL: "https://user:marker@models.example/v1"}
+	var out bytes.Buffer
+	for _, v := range []any{opts, &opts, struct{ O descry.Options }{opts}} {
+		fmt.Fprintf(&out, "%v %+v %#v %s %q", v, v, v, v, v)
+		require.NoError(t, json.NewEncoder(&out).Encode(v))
+		slog.New(slog.NewTextHandler(&out, nil)).Info("", "options", v)
+		slog.New(slog.NewJSONHandler(&out, nil)).Info("", "options", v)
+	}
+	assert.Contains(t, out.String(), "some-model")
+	assert.NotContains(t, out.String(), "marker")
+}
