@@ -38,6 +38,7 @@ const isOnTop = memo((el) => {
 /** Reports whether input that lands on hit goes to el, and not to another control inside it. */
 function reaches(hit, el, strict) {
   if (!hit) return false;
+  if (el.localName === 'canvas' && hit !== el) return (hit.localName === 'canvas' || !closest(hit, isWidget)) && (isLayerOf(el, hit) || isLayerOf(hit, el) || isOwnLayer(hit, el));
   const holder = [el, ...labelsOf(el)].find((e) => contains(e, hit));
   // Text that ignores the pointer passes input to the element that it is written on.
   if (!holder) return styleOf(el).pointerEvents === 'none' && !isControl(el) && !isPage(hit) && contains(hit, el);

@@ -69,12 +69,25 @@ function withoutNesting(matches, kind) {
   return matches.filter((match) => !dropped.has(match));
 }
 
+/** Reports whether canvas is one layer of a drawing: it lies within another canvas. */
+function isLayerOf(canvas, other) {
+  const [a, b] = [rectOf(canvas), rectOf(other)];
+  return canvas.localName === other.localName && a.left >= b.left - 1 && a.top >= b.top - 1 && a.right <= b.right + 1 && a.bottom <= b.bottom + 1;
+}
+
+/** Lists one canvas for each stack of them: the largest, and of equals the last. */
+function drawingSurfaces() {
+  const shown = selectAll('canvas').filter(isShown);
+  return shown.filter((el, i) => !shown.some((other, j) => i !== j && isLayerOf(el, other) && (j > i || !isLayerOf(other, el))));
+}
+
 /** Lists {el, fit, like} for everything that a reading's label and kind describe. */
 function candidatesOf({label, kind, scopes}, allowed) {
   const exact = (els) => unique(els).filter(allowed).map((el) => ({el, fit: 0, like: 0}));
   const ranked = (bearers) => withoutNesting(bearers.map((b) => ({...b, fit: kindRank(b.el, b.like, kind)})).filter((b) => b.fit >= 0), kind);
   if (!label) {
     if (HOLDER_KINDS.has(kind) || kind === 'header') return exact(containersOf(kind));
+    if (kind === 'canvas') return exact(drawingSurfaces());
     const fits = (el) => (roleOf(el) || kind === 'button') && allowed(el) && (kind !== 'icon' || !textOf(el));
     const isNear = (el) => fitOf(el, kind) === 0 || (kind === 'button' ? !isWidget(el) : ['field', 'checkbox', 'switch'].includes(kind) && isField(el));
     return ranked(treeOf(document).elements.filter((el) => fits(el) && isNear(el)).map((el) => ({el, like: 0})));

@@ -65,19 +65,20 @@ function hitTest(point) {
   const element = isDrawing && !isIcon ? null : (target ?? (hasTextAt(seen, p) ? seen : null));
   return {
     surface: element === null, canvas: canvases.length > 0, element: element && describe(element),
-    blocked: blockage(hit, seen, target),
+    blocked: blockage(hit, seen, target, canvases),
   };
 }
 
-/** Says why input that lands on hit would not reach seen, whose control is target, or returns "". */
-function blockage(hit, seen, target) {
+/** Says why input that lands on hit would not reach seen, whose control is target, or returns "". canvases are those at that point. */
+function blockage(hit, seen, target, canvases) {
   const modal = nativeModal(document);
   if (modal && hit === modal && seen !== modal) return `it is behind ${phrase(modal)}`;
   if (isDisabled(target ?? seen) && seen.localName !== 'canvas') return `${phrase(target ?? seen)} is disabled`;
   if (isInert(seen) && !isPage(seen)) return `${phrase(seen)} is inert`;
   if (target && styleOf(target).pointerEvents === 'none' && !reaches(hit, target)) return `${phrase(target)} ignores the pointer`;
   if (hit === seen || (target && reaches(hit, target))) return '';
-  if (seen.matches(SURFACES) ? isOwnLayer(hit, seen) : contains(seen, hit) && !isLayer(hit, seen)) return '';
+  const layers = seen.localName === 'canvas' ? [seen, ...canvases] : [seen];
+  if (seen.matches(SURFACES) ? layers.some((layer) => isOwnLayer(hit, layer)) : contains(seen, hit) && !isLayer(hit, seen)) return '';
   return `it is covered by ${phrase(hit)}`;
 }
 
