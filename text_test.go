@@ -1,0 +1,91 @@
+package descry_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/descry/descry"
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/browsertest"
+	"github.com/descry/descry/internal/imagefile"
+	"github.com/descry/descry/internal/modeltest"
+)
+
+const editor = `[
+	{label: 'Save', x: 40, y: 20}, {label: 'Submit', x: 180, y: 20}, {label: 'Saving draft', x: 320, y: 20},
+	...['Style', 'Filters'].flatMap((title, i) => [
+		{id: title + ' panel', x: 700, y: 100 + 250 * i, w: 400, h: 200, fill: '#eef1f5'},
+		{label: title, x: 710, y: 110 + 250 * i, fill: '#eef1f5'},
+		{id: title + '/Apply', label: 'Apply', x: 950, y: 240 + 250 * i, fill: '#2456d6', ink: '#fff'},
+	]),
+]`
+
+func TestTextRung(t *testing.T) {
+	browsertest.NeedOCR(t)
+	ctx := t.Context()
+	page := openHTML(t, browsertest.Browser(t), descry.Options{}, browsertest.Canvas(editor, "<h3>Submit</h3>"))
+
+	match, err := page.Find("the Save button").Locate(ctx)
+	require.NoError(t, err)
+	assert.Equal(t, fallback.Text, match.Source)
+	match, err = page.Find("the Save button").Locate(ctx)
+	require.NoError(t, err)
+	assert.Equal(t, fallback.Cache, match.Source)
+
+	require.NoError(t, page.Find("Apply in the Filters panel").Click(ctx))
+	require.NoError(t, page.Find("Apply").In(page.Find("the Style panel")).Click(ctx))
+	require.NoError(t, page.Find("the Submit button").Click(ctx), "the heading of that name is no button")
+	assert.Equal(t, []string{"Filters/Apply", "Style/Apply", "Submit"}, clicked(t, page))
+
+	for description, want := range map[string]error{
+		"Save As": descry.ErrNotFound, "Reset": descry.ErrNotFound, "Apply in the Layers panel": descry.ErrNotFound,
+		"Apply": descry.ErrAmbiguous, "Submit": descry.ErrAmbiguous, "the blue button": descry.ErrUnsure, "the trash icon": descry.ErrUnsure,
+	} {
+		assert.ErrorIs(t, page.Find(description).Click(ctx, briefly), want, description)
+	}
+	assert.Len(t, clicked(t, page), 3)
+
+	e := refused(t, page.Find("Save As").Click(ctx, briefly), descry.ErrNotFound)
+	var rungs []fallback.Source
+	for _, v := range e.Verdicts {
+		rungs = append(rungs, v.Rung)
+		assert.Contains(t, e.Error(), v.Reason)
+	}
+	assert.Subset(t, rungs, []fallback.Source{fallback.Semantic, fallback.Cache, fallback.Text, fallback.Model})
+	assert.ErrorContains(t, e, "DESCRY_MODEL")
+
+	t.Run("waits", func(t *testing.T) {
+		saving := page.Find("Saving draft")
+		require.NoError(t, saving.WaitVisible(ctx))
+		refused(t, saving.WaitGone(ctx, briefly), descry.ErrBlocked)
+		refused(t, page.Find("the trash icon").WaitGone(ctx, briefly), descry.ErrUnsure)
+		eval[any](t, page, `setTimeout(() => { things[2].label = 'All stored'; draw() }, 300)`)
+		require.NoError(t, saving.WaitGone(ctx))
+		text, err := page.Find("all stored").Text(ctx)
+		require.NoError(t, err)
+		assert.Equal(t, "All stored", text)
+	})
+}
+
+func TestOCRContradictsAModelThatAlwaysPoints(t *testing.T) {
+	browsertest.NeedOCR(t)
+	opts, _ := withModel(t, func(modeltest.Call) string {
+		return `{"candidates":[{"label":"Save As","box":[0.031,0.025,0.125,0.075],"confidence":0.99}]}`
+	})
+	opts.Rungs, opts.Refine = nil, "off"
+	page := openHTML(t, browsertest.Browser(t), opts, browsertest.Canvas(editor, ""))
+	e := refused(t, page.Find("Save As").Click(t.Context(), briefly), descry.ErrNotFound)
+	require.NotEmpty(t, e.Candidates)
+	assert.Contains(t, e.Candidates[0].Rejected, "Save")
+	assert.Empty(t, clicked(t, page))
+}
+
+func TestWithoutTesseractTheErrorSaysSo(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	img, err := imagefile.Load("testdata/screens/corpus/konva@1.png")
+	require.NoError(t, err)
+	_, err = newClient(t, descry.Options{}).Screen(img, descry.Viewport{}).Find("Save").Locate(t.Context())
+	assert.Regexp(t, "(?i)tesseract", refused(t, err, descry.ErrUnsure).Error())
+}
