@@ -1,0 +1,116 @@
+//go:build e2e
+
+package descry_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/descry/descry"
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/browsertest"
+	"github.com/descry/descry/internal/engine"
+)
+
+var corpusPages = []string{"chinese", "cytoscape", "echarts", "konva", "pixi", "spreadsheet", "three"}
+
+type corpusTarget struct {
+	ID, Query, Kind string
+	Box             *descry.Box
+}
+
+// score counts lookups by kind of target.
+type score map[string]*struct{ all, hit, cached, wrong int }
+
+// play clicks the targets of one page that want takes, and lets the page judge.
+// It returns the ids that were hit.
+func (s score) play(t *testing.T, b *browser.Browser, opts descry.Options, url string, dpr float64, want func(corpusTarget) bool) (hits []string) {
+	d := newClient(t, opts)
+	var source fallback.Source
+	(*engine.Client)(d).Watch(false, func(trace *engine.Trace) {
+		if trace.Match != nil {
+			source = trace.Match.Source
+		}
+	})
+	tab := browsertest.Open(t, b, url, dpr)
+	defer tab.Close()
+	page := d.Page(tab)
+	for _, target := range eval[[]corpusTarget](t, page, "corpus.ready.then(corpus.targets)") {
+		if !want(target) {
+			continue
+		}
+		if s[target.Kind] == nil {
+			s[target.Kind] = &struct{ all, hit, cached, wrong int }{}
+		}
+		count := s[target.Kind]
+		count.all++
+		err := page.Find(target.Query).Click(t.Context(), descry.Timeout(time.Nanosecond))
+		got := eval[[]string](t, page, fmt.Sprintf(`(async () => {
+			for (let i = 0; %t && !corpus.clicked.length && i < 100; i++) await new Promise((done) => setTimeout(done, 20));
+			return corpus.clicked.splice(0);
+		})()`, err == nil))
+		var refusal *descry.Error
+		switch {
+		case err == nil && slices.Equal(got, []string{target.ID}):
+			count.hit, hits = count.hit+1, append(hits, target.ID)
+			if source == fallback.Cache {
+				count.cached++
+			}
+		case err == nil || len(got) > 0:
+			count.wrong++
+			t.Errorf("%s at DPR %g: %q clicked %q, not %q", url, dpr, target.Query, got, target.ID)
+		case assert.ErrorAs(t, err, &refusal) && assert.NotEqual(t, fallback.Failed, refusal.Outcome, err):
+			if target.Kind == "text" || target.Kind == "relative" {
+				t.Logf("%s at DPR %g: %v", url, dpr, err)
+			}
+		}
+	}
+	return hits
+}
+
+func (s score) log(t *testing.T, title string) {
+	for _, kind := range slices.Sorted(maps.Keys(s)) {
+		t.Logf("SCORE %s, %-8s %+v", title, kind, *s[kind])
+	}
+}
+
+// TestCorpus clicks every target with no model. Then, with the cache alone, it
+// goes over a fresh page and the moved and removed variants.
+func TestCorpus(t *testing.T) {
+	browsertest.NeedOCR(t)
+	site := httptest.NewServer(http.FileServer(http.Dir("testdata/corpus")))
+	t.Cleanup(site.Close)
+	for _, dpr := range []float64{1, 2} {
+		t.Run(fmt.Sprint("DPR ", dpr), func(t *testing.T) {
+			t.Parallel()
+			b := browsertest.Browser(t)
+			first, rerun, changed := score{}, score{}, score{}
+			for _, name := range corpusPages {
+				url := site.URL + "/pages/" + name + ".html"
+				opts := descry.Options{Dir: t.TempDir(), Rungs: []string{"semantic", "cache", "text"}, Screenshots: "never"}
+				learned := first.play(t, b, opts, url, dpr, func(corpusTarget) bool { return true })
+				known := func(target corpusTarget) bool { return slices.Contains(learned, target.ID) }
+				opts.Rungs = []string{"semantic", "cache"}
+				assert.Equal(t, learned, rerun.play(t, b, opts, url, dpr, known), "%s: a rerun needs only the cache", name)
+				for _, variant := range []string{"moved", "removed"} {
+					changed.play(t, b, opts, url+"?variant="+variant, dpr, known)
+				}
+			}
+			first.log(t, "first run")
+			rerun.log(t, "rerun")
+			changed.log(t, "moved and removed")
+			require.GreaterOrEqual(t, first["text"].hit, first["text"].all*8/10+1)
+			require.GreaterOrEqual(t, first["relative"].hit*2, first["relative"].all)
+			require.GreaterOrEqual(t, (changed["text"].cached+changed["relative"].cached)*10, (changed["text"].all+changed["relative"].all)*7)
+		})
+	}
+}
