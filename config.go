@@ -95,7 +95,8 @@ func (o Options) config() (cfg engine.Config, err error) {
 	if cfg.MaskSelectors, cfg.MaskBoxes, err = parseMasks(o.Mask); err != nil {
 		return cfg, err
 	}
-	if cfg.Dir, err = filepath.Abs(cmp.Or(o.Dir, filepath.Join(projectRoot(), ".descry"))); err != nil {
+	cfg.Root = projectRoot()
+	if cfg.Dir, err = filepath.Abs(cmp.Or(o.Dir, filepath.Join(cfg.Root, ".descry"))); err != nil {
 		return cfg, err
 	}
 	cfg.Model, err = o.model()
@@ -169,13 +170,13 @@ func parseMasks(masks []string) (selectors []string, boxes []Box, err error) {
 // projectRoot returns the nearest folder, from the working one up, that holds a
 // Go module or a repository. Without one it is the working folder.
 func projectRoot() string {
-	dir, err := os.Getwd()
-	for previous := ""; err == nil && dir != previous; previous, dir = dir, filepath.Dir(dir) {
+	working, err := os.Getwd()
+	for previous, dir := "", working; err == nil && dir != previous; previous, dir = dir, filepath.Dir(dir) {
 		for _, marker := range [...]string{"go.mod", ".git"} {
 			if _, err := os.Stat(filepath.Join(dir, marker)); err == nil {
 				return dir
 			}
 		}
 	}
-	return "."
+	return working
 }

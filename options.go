@@ -81,8 +81,8 @@ type Options struct {
 	ReadOnly bool
 	// RunID groups the events of several processes. DESCRY_RUN_ID.
 	RunID string
-	// Screenshots says which lookups save a picture for the report: "auto"
-	// (refusals, heals and fresh answers from pixels), "always" or "never".
+	// Screenshots says which lookups save a picture for the report: "auto" (all
+	// but those that the DOM answered as expected), "always" or "never".
 	// DESCRY_SCREENSHOTS; auto.
 	Screenshots string
 	// Replay is a folder of recorded replies that stands in for the model.

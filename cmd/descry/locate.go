@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"time"
 
@@ -142,11 +141,9 @@ func (f *finder) onPage(ctx context.Context, page *descry.Page, description stri
 }
 
 func (f *finder) print(cmd *cobra.Command, r engine.Result) {
-	switch out := cmd.OutOrStdout(); {
+	switch {
 	case f.json:
-		enc := json.NewEncoder(out)
-		enc.SetEscapeHTML(false)
-		_ = enc.Encode(r) // fails only if no one is reading
+		printJSON(cmd, r)
 	case r.Point == nil:
 		fmt.Fprintln(cmd.ErrOrStderr(), r.Message)
 	default:
@@ -154,7 +151,7 @@ func (f *finder) print(cmd *cobra.Command, r engine.Result) {
 		if f.click {
 			verb = "clicked"
 		}
-		fmt.Fprintf(out, "%s %q at %g,%g (%s, confidence %.2f, %d ms, model calls: %d)\n",
+		fmt.Fprintf(cmd.OutOrStdout(), "%s %q at %g,%g (%s, confidence %.2f, %d ms, model calls: %d)\n",
 			verb, r.Description, r.Point.X, r.Point.Y, r.Source, r.Confidence, r.ElapsedMS, r.ModelCalls)
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/descry/descry"
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/engine"
+	"github.com/descry/descry/internal/event"
 )
 
 // Exit statuses.
@@ -49,6 +50,9 @@ Exit status: 0 all found; 1 refused; 2 bad usage or input; 3 the browser, the mo
 	root.AddCommand(
 		locateCommand(),
 		clickCommand(),
+		evalCommand(),
+		reportCommand(),
+		summaryCommand(),
 		cacheCommand(),
 		doctorCommand(),
 	)
@@ -56,7 +60,7 @@ Exit status: 0 all found; 1 refused; 2 bad usage or input; 3 the browser, the mo
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	cmd, err := root.ExecuteContextC(ctx)
+	cmd, err := root.ExecuteContextC(engine.WithSite(ctx, event.Site{}))
 	if err == nil {
 		return 0
 	}

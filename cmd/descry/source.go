@@ -78,9 +78,17 @@ func (s *source) page(ctx context.Context, d *descry.Client) (*descry.Page, erro
 	return (*descry.Page)(page), err
 }
 
+// masksSuitImages refuses a mask that could not be honoured.
+func masksSuitImages(cfg engine.Config) error {
+	if len(cfg.MaskSelectors) > 0 {
+		return usagef("mask %q needs a live page; mask an image with x,y,width,height", cfg.MaskSelectors[0])
+	}
+	return nil
+}
+
 func (s *source) screen(d *descry.Client, stdin io.Reader) (*descry.Screen, error) {
-	if selectors := (*engine.Client)(d).Config().MaskSelectors; len(selectors) > 0 {
-		return nil, usagef("mask %q needs a live page; mask an image with x,y,width,height", selectors[0])
+	if err := masksSuitImages((*engine.Client)(d).Config()); err != nil {
+		return nil, err
 	}
 	load := imagefile.Load
 	if s.image == "-" {

@@ -22,6 +22,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/fingerprint"
 	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/ground"
 	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/vision"
@@ -34,7 +35,7 @@ type Config struct {
 	Model                                          vision.Model
 	ModelName, Dialect, Refine                     string
 	Rungs                                          []fallback.Source
-	Dir, RunID                                     string
+	Root, Dir, RunID                               string
 	ReadOnly                                       bool
 	MinConfidence                                  float64
 	MaskSelectors                                  []string
@@ -47,6 +48,8 @@ type Config struct {
 	Heal, Screenshots                              string
 	OutlineSize, MaxOutlineCalls, MaxOutlineTokens int
 	ProposeSelectors                               bool
+	// Unlogged keeps lookups out of the log.
+	Unlogged bool
 	// Logger is nil if the caller gave none.
 	Logger *slog.Logger
 }
@@ -58,6 +61,9 @@ type Client struct {
 	cache   *fingerprint.Cache
 	reader  *ocr.Reader
 	flights flights
+
+	events      *event.Log
+	warnedOfLog sync.Once
 
 	mu       sync.Mutex // guards the fields below
 	closed   bool
@@ -80,6 +86,7 @@ func New(cfg Config) (*Client, error) {
 		reader: &ocr.Reader{Languages: cfg.Languages},
 		tabs:   map[proto.TargetSessionID]*browser.Tab{},
 	}
+	c.events = event.NewLog(event.Dir(cfg.Dir), c.warnOfLog)
 	if cfg.Model != nil {
 		c.budget = &fallback.Budget{Model: cfg.Model, MaxCalls: cfg.MaxCalls, MaxTokens: cfg.MaxTokens,
 			Hint: "raise the run's limits with DESCRY_MAX_CALLS and DESCRY_MAX_TOKENS"}
@@ -180,6 +187,7 @@ func (c *Client) Close() error {
 	for _, tab := range tabs {
 		tab.Close()
 	}
+	c.events.Flush()
 	var errs []error
 	for _, r := range slices.Backward(closers) {
 		errs = append(errs, r.Close())

@@ -25,7 +25,6 @@ const (
 // pixels is what a lookup remembers of the screen between attempts, so that a
 // wait on a still page costs one cheap capture a turn.
 type pixels struct {
-	path string // of the page, for the cache's key
 	// seen is the frame of the last full climb, and said its pixel verdicts.
 	seen *coords.Frame
 	said []fallback.Verdict
@@ -45,12 +44,6 @@ func (l *lookup) look(ctx context.Context) (*Found, error) {
 	if !c.uses(fallback.Cache) && !c.uses(fallback.Text) && !c.uses(fallback.Model) && !c.uses(fallback.Outline) {
 		return nil, nil
 	}
-	address, err := l.page.tab.URL(ctx)
-	if err != nil {
-		return nil, err
-	}
-	l.path = Path(address)
-	l.trace.Path = l.path
 	if frame := l.req.Frame; frame != nil {
 		l.req.Frame = nil
 		return l.climbPixels(ctx, shot{masked: frame}, true)
@@ -194,7 +187,7 @@ func (l *lookup) sight(now shot) *sight {
 	frame := l.inScope(now)
 	return &sight{
 		client: l.page.client, query: l.query, frame: frame, masks: now.masks, pointer: l.pointer(frame), veto: l.veto,
-		key: fingerprint.Key{Description: scopedKey(l.query.Key, l.req.Within), Page: l.path},
+		key: fingerprint.Key{Description: scopedKey(l.query.Key, l.req.Within), Page: l.trace.Path},
 	}
 }
 

@@ -71,7 +71,7 @@ func (p *Page) Do(ctx context.Context, req Request, act func(context.Context, *F
 		t.deadline = t.Time.Add(l.timeout())
 		found, err = l.run(ctx, act)
 	}
-	if found == nil && t.Frame == nil && p.client.wantsFrames() && err == nil {
+	if found == nil && err == nil && (p.client.wantsFrames() || !t.gone && p.client.cfg.Screenshots != "never") && t.Frame == nil {
 		t.Frame, _ = p.Snapshot(ctx) // a picture of a refusal is a courtesy
 	}
 	return found, p.client.finish(ctx, t, found, err)
@@ -192,7 +192,7 @@ func (l *lookup) attemptBoth(ctx context.Context) (*Found, error) {
 // use aims at what was found and acts on it.
 func (l *lookup) use(ctx context.Context, found *Found, act func(context.Context, *Found) error) error {
 	l.req.aim(&found.Match)
-	if found.Frame == nil && l.page.client.wantsFrames() {
+	if c := l.page.client; found.Frame == nil && (c.wantsFrames() || l.trace.Heals != nil && c.cfg.Screenshots != "never") {
 		found.Frame, _ = l.page.Snapshot(ctx) // the action does not depend on its picture
 	}
 	l.trace.Frame = found.Frame
@@ -229,8 +229,12 @@ func (l *lookup) onScreen(ctx context.Context, found *Found) error {
 // attempt climbs the ladder once. It returns nil if the target was not found.
 func (l *lookup) attempt(ctx context.Context) (*Found, error) {
 	l.verdicts, l.dom = nil, semantic.Result{}
+	address, err := l.page.tab.URL(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l.trace.Path = Path(address)
 	if l.parent != nil {
-		var err error
 		if l.scope, err = l.parent.attempt(ctx); l.scope == nil {
 			l.verdicts = about("its scope", l.parent.query, l.parent.verdicts)
 			return nil, err

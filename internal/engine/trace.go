@@ -20,7 +20,7 @@ type Trace struct {
 	Target Target
 	Action string
 	Time   time.Time
-	// Path is the page's, as [Path] gives it, where the lookup needed it.
+	// Path is the page's, as [Path] gives it.
 	Path string
 	// Verdicts holds the last word of each rung, with its time and usage summed
 	// over the whole wait.
@@ -29,8 +29,8 @@ type Trace struct {
 	Frame *coords.Frame
 	// Still is the stabilized frame that the pixel rungs last read, if they ran.
 	Still *coords.Frame
-	// Heal is set if the selector was healed, or would have been.
-	Heal *event.Heal
+	// Heals lists the selectors that were healed, or would have been.
+	Heals []event.Heal
 
 	// These are set when the lookup ends. At most one of Match and Err is not
 	// nil; both are for a target that was waited for to go, and went.
@@ -39,7 +39,7 @@ type Trace struct {
 	Usage   vision.Usage
 	Elapsed time.Duration
 
-	model    vision.Model // under this lookup's budget; nil if there is none
+	model    *Transcript // under this lookup's budget; nil if there is none
 	spent    map[fallback.Source]fallback.Verdict
 	deadline time.Time
 	last     bool // the attempt under way is the last
@@ -76,7 +76,7 @@ func (c *Client) wantsFrames() bool {
 func (c *Client) begin(target Target, action string) *Trace {
 	t := &Trace{Target: target, Action: action, Time: time.Now(), spent: map[fallback.Source]fallback.Verdict{}}
 	if budget := c.Budgeted(); budget != nil {
-		t.model = budget
+		t.model = &Transcript{Model: budget}
 	}
 	return t
 }
@@ -110,7 +110,7 @@ func (c *Client) finish(ctx context.Context, t *Trace, found *Found, cause error
 	case !t.gone:
 		t.Err = c.refusal(t, cause)
 	}
-	c.log(ctx, t)
+	c.Log(ctx, t.event(), t.Frame)
 	c.mu.Lock()
 	watchers := c.watchers
 	c.mu.Unlock()

@@ -1,0 +1,24 @@
+const all = (selector) => [...document.querySelectorAll(selector)];
+const search = document.querySelector('input');
+
+function filter(tag = document.querySelector('[aria-pressed=true]').dataset.filter) {
+  for (const button of all('[data-filter]')) button.ariaPressed = button.dataset.filter === tag;
+  for (const step of all('.step')) {
+    step.hidden = (tag && !step.dataset.tags.split(' ').includes(tag)) || !step.textContent.toLowerCase().includes(search.value.toLowerCase());
+  }
+}
+
+search.addEventListener('input', () => filter());
+addEventListener('click', async (event) => {
+  const control = event.target.closest('button, a');
+  if (!control) return;
+  const {filter: tag, copy, save} = control.dataset;
+  if (tag !== undefined) filter(tag);
+  if (control.hash) {
+    search.value = '';
+    filter('');
+  }
+  if (control.ariaExpanded) control.ariaExpanded = control.ariaExpanded === 'false';
+  if (save) Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob([save])), download: 'heals.patch'}).click();
+  if (copy) control.textContent = await navigator.clipboard.writeText(copy).then(() => 'Copied', () => 'The browser refused to copy');
+});
