@@ -70,6 +70,7 @@ func (o Options) config() (cfg engine.Config, err error) {
 		ModelName: o.Model, Dialect: strings.ToLower(o.Dialect), Refine: strings.ToLower(o.Refine),
 		MinConfidence:   cmp.Or(o.MinConfidence, 0.85),
 		Timeout:         cmp.Or(o.Timeout, 5*time.Second),
+		ModelTimeout:    cmp.Or(o.ModelTimeout, 30*time.Second),
 		MaxCalls:        cmp.Or(o.MaxCalls, 500),
 		MaxTokens:       cmp.Or(o.MaxTokens, 2_000_000),
 		MaxLookupCalls:  cmp.Or(o.MaxLookupCalls, 16),

@@ -38,8 +38,9 @@ func (l Locator) beside(other Locator) error {
 	return other.err
 }
 
-// Selector returns a locator that uses a CSS or XPath selector. The description
-// serves only to heal it, if [Options.Heal] allows.
+// Selector returns a locator that uses a selector: CSS, XPath, or a form such as
+// role=button[name="Save"]. The description serves only to heal it, if
+// [Options.Heal] allows.
 func (l Locator) Selector(selector string) Locator {
 	l.target.Selector = selector
 	return l

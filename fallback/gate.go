@@ -8,9 +8,9 @@ import (
 	"github.com/descry/descry/internal/ink"
 )
 
-// lead is how far the best candidate's confidence must be ahead of one at
+// Lead is how far the best candidate's confidence must be ahead of one at
 // another place.
-const lead = 0.15
+const Lead = 0.15
 
 // Gate decides in code whether a model's answer may be clicked.
 type Gate struct {
@@ -69,7 +69,7 @@ func contest(v Verdict, best int, rivals []int) (int, Verdict, error) {
 	for _, i := range rivals {
 		c := &v.Candidates[i]
 		samePlace := c.Box.Contains(winner.Box.Center()) && winner.Box.Contains(c.Box.Center())
-		if !samePlace && winner.Confidence-c.Confidence < lead-1e-9 {
+		if !samePlace && winner.Confidence-c.Confidence < Lead-1e-9 {
 			winner.Rejected = fmt.Sprintf("no clear lead over %q (%.2f against %.2f)", c.Label, winner.Confidence, c.Confidence)
 			if c.Rejected == "" {
 				c.Rejected, v.Outcome = fmt.Sprintf("no clear lead over %q", winner.Label), Ambiguous

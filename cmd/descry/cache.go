@@ -13,16 +13,18 @@ import (
 	"github.com/descry/descry"
 	"github.com/descry/descry/fingerprint"
 	"github.com/descry/descry/internal/engine"
+	"github.com/descry/descry/internal/heal"
 	"github.com/descry/descry/internal/setting"
 )
 
 func cacheCommand() *cobra.Command {
 	var opts descry.Options
-	cmd := &cobra.Command{Use: "cache", Short: "List and prune stored answers", Args: cobra.NoArgs, RunE: listCache(&opts)}
+	cmd := &cobra.Command{Use: "cache", Short: "List and prune stored answers, and reject heals", Args: cobra.NoArgs, RunE: listCache(&opts)}
 	dirFlag(cmd, &opts)
 	cmd.AddCommand(
 		&cobra.Command{Use: "list", Short: "List stored answers", Args: cobra.NoArgs, RunE: listCache(&opts)},
 		pruneCommand(&opts),
+		rejectCommand(&opts),
 	)
 	return cmd
 }
@@ -40,8 +42,10 @@ func listCache(opts *descry.Options) func(*cobra.Command, []string) error {
 			return classify(err)
 		}
 		printEntries(cmd.OutOrStdout(), entries)
-		fmt.Fprintf(cmd.OutOrStdout(), "answers in %s: %d\n", cache.Dir, len(entries))
-		return nil
+		others, err := records((*engine.Client)(d))
+		printRecords(cmd.OutOrStdout(), others)
+		fmt.Fprintf(cmd.OutOrStdout(), "answers in %s: %d\n", cache.Dir, len(entries)+len(others))
+		return classify(err)
 	}
 }
 
@@ -57,11 +61,16 @@ func pruneCommand(opts *descry.Options) *cobra.Command {
 			defer d.Close()
 			entries, err := (*engine.Client)(d).Cache().Prune(cmd.Context(), prune)
 			printEntries(cmd.OutOrStdout(), entries)
+			var others []heal.File
+			if err == nil {
+				others, err = pruneRecords((*engine.Client)(d), prune)
+				printRecords(cmd.OutOrStdout(), others)
+			}
 			verb := "removed"
 			if prune.DryRun {
 				verb = "would remove"
 			}
-			fmt.Fprintf(cmd.OutOrStdout(), "%s: %d\n", verb, len(entries))
+			fmt.Fprintf(cmd.OutOrStdout(), "%s: %d\n", verb, len(entries)+len(others))
 			return classify(err)
 		},
 	}

@@ -50,7 +50,10 @@ Exit status: 0 all found; 1 refused; 2 bad usage or input; 3 the browser, the mo
 	root.AddCommand(
 		locateCommand(),
 		clickCommand(),
+		runCommand(),
 		evalCommand(),
+		serveCommand(),
+		mcpCommand(),
 		reportCommand(),
 		summaryCommand(),
 		cacheCommand(),

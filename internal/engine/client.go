@@ -24,6 +24,7 @@ import (
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/ground"
+	"github.com/descry/descry/internal/heal"
 	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/vision"
 )
@@ -42,7 +43,7 @@ type Config struct {
 	MaskBoxes                                      []coords.Box
 	MaxCalls, MaxTokens                            int
 	MaxLookupCalls, MaxLookupTokens                int
-	Timeout                                        time.Duration
+	Timeout, ModelTimeout                          time.Duration
 	Languages                                      string
 	Chrome                                         string
 	Heal, Screenshots                              string
@@ -54,11 +55,19 @@ type Config struct {
 	Logger *slog.Logger
 }
 
+// GoalVersion is the format of the files in [Config.GoalDir].
+const GoalVersion = 1
+
+// GoalDir returns the folder of an agent's cached decisions.
+func (c Config) GoalDir() string { return filepath.Join(c.Dir, "cache", "goals") }
+
 // Client holds what lookups share. It is safe for concurrent use.
 type Client struct {
 	cfg     Config
 	budget  *fallback.Budget // the run's; nil without a model
 	cache   *fingerprint.Cache
+	heals   heal.Store
+	noted   sync.Map // by heal.Key, the element that this client last stored as working
 	reader  *ocr.Reader
 	flights flights
 
@@ -83,6 +92,7 @@ func New(cfg Config) (*Client, error) {
 	c := &Client{
 		cfg:    cfg,
 		cache:  &fingerprint.Cache{Dir: filepath.Join(cfg.Dir, "cache"), ReadOnly: cfg.ReadOnly},
+		heals:  heal.Store{Dir: filepath.Join(cfg.Dir, "cache", "heals"), ReadOnly: cfg.ReadOnly},
 		reader: &ocr.Reader{Languages: cfg.Languages},
 		tabs:   map[proto.TargetSessionID]*browser.Tab{},
 	}
@@ -99,6 +109,9 @@ func (c *Client) Config() Config { return c.cfg }
 
 // Cache returns the store of earlier answers.
 func (c *Client) Cache() *fingerprint.Cache { return c.cache }
+
+// Heals returns the store of heals.
+func (c *Client) Heals() heal.Store { return c.heals }
 
 // Reader returns the client's OCR, which remembers what it has read.
 func (c *Client) Reader() *ocr.Reader { return c.reader }
@@ -125,8 +138,8 @@ func (c *Client) grounder(model vision.Model) ground.Grounder {
 	return ground.Grounder{Model: model, Name: c.cfg.ModelName, Dialect: c.cfg.Dialect, Refine: c.cfg.Refine, MinConfidence: c.cfg.MinConfidence}
 }
 
-// warn reports a problem that does not fail the lookup.
-func (c *Client) warn(ctx context.Context, message string, args ...any) {
+// Warn reports a problem that does not fail the lookup.
+func (c *Client) Warn(ctx context.Context, message string, args ...any) {
 	cmp.Or(c.cfg.Logger, slog.Default()).WarnContext(ctx, "descry: "+message, args...)
 }
 

@@ -1,12 +1,205 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
 
 	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/event"
+	"github.com/descry/descry/internal/heal"
+	"github.com/descry/descry/internal/semantic"
 )
+
+// selectorGrace is how long a selector may match nothing before a heal starts.
+const selectorGrace = time.Second
+
+// healing is what a lookup with a selector remembers between attempts.
+type healing struct {
+	// begun is set once the selector has missed on the settled page.
+	begun bool
+	// past is the element as it last worked, or nil.
+	past *heal.Seen
+}
 
 // bySelector is one attempt at a target that has a selector.
 func (l *lookup) bySelector(ctx context.Context) (*Found, error) {
-	return l.climbDOM(ctx, fallback.Selector)
+	if l.page.watch.Guard != nil {
+		return l.climbDOM(ctx, fallback.Selector)
+	}
+	t := l.trace
+	t.Heals = slices.DeleteFunc(t.Heals, func(h event.Heal) bool { return h.Old == l.req.Selector })
+	found, final, err := l.trySelector(ctx)
+	waiting := !t.last && !l.req.Gone && (time.Since(t.Time) < selectorGrace || l.req.Advance != nil)
+	if final || waiting || l.page.client.cfg.Heal == "off" {
+		return found, err
+	}
+	if !l.begun {
+		if _, err := l.page.settle(ctx, shot{}); err != nil {
+			return nil, err
+		}
+		if found, final, err = l.trySelector(ctx); final {
+			return found, err
+		}
+		if l.begun = true; l.past == nil {
+			l.past = l.record(ctx, heal.Working).Element
+		}
+	}
+	healed, err := l.heal(ctx)
+	if healed == nil {
+		return nil, err
+	}
+	// Healing takes time, in which the element may have come.
+	verdicts := slices.Clone(l.verdicts)
+	if found, final, err = l.trySelector(ctx); final {
+		l.verdicts = l.verdicts[:1]
+		return found, err
+	}
+	l.verdicts = verdicts
+	return l.accept(ctx, healed)
+}
+
+// trySelector runs the selector rung. Anything but "no such element" is final.
+func (l *lookup) trySelector(ctx context.Context) (found *Found, final bool, err error) {
+	if found, err = l.climbDOM(ctx, fallback.Selector); found != nil && !l.req.Gone {
+		l.noteWorking(ctx, found.Element)
+	}
+	return found, err != nil || l.dom.Status != semantic.Absent, err
+}
+
+// heal climbs the rungs that may stand in for a broken selector.
+func (l *lookup) heal(ctx context.Context) (found *Found, err error) {
+	if found, err = l.stored(ctx, fallback.Heal); found != nil || err != nil || l.settled() {
+		return found, err
+	}
+	if l.page.client.uses(fallback.Semantic) {
+		if found, err = l.climbDOM(ctx, fallback.Semantic); err != nil {
+			return nil, err
+		}
+		if e := l.dom.Element; e != nil {
+			c, why, err := l.vet(ctx, e)
+			if c == nil || why == "" {
+				return found, err
+			}
+			l.dom.Status, l.dom.Element = semantic.Absent, nil
+			l.say(fallback.Verdict{Rung: fallback.Semantic, Outcome: fallback.NotFound, Reason: fmt.Sprintf("%s matches, but %s", e, why),
+				Candidates: []fallback.Candidate{{Label: e.Name, Box: e.Box, Confidence: 1, Rejected: why}}})
+		}
+	}
+	if l.past != nil {
+		if found, err = l.similar(ctx); found != nil || err != nil {
+			return found, err
+		}
+	}
+	if l.settled() || l.req.Gone {
+		return nil, nil
+	}
+	return l.look(ctx)
+}
+
+// similar looks for the element by its likeness to the last one that worked.
+// That can tell apart what the description alone cannot.
+func (l *lookup) similar(ctx context.Context) (found *Found, err error) {
+	err = l.climb(ctx, fallback.Rung{Name: fallback.Heal, Try: func(ctx context.Context) (fallback.Verdict, error) {
+		listing, err := l.list(ctx)
+		if err != nil {
+			return fallback.Verdict{}, err
+		}
+		c, v := l.past.Similar(listing.Controls, l.query)
+		if i := slices.IndexFunc(l.verdicts, fallback.Verdict.Settled); i >= 0 && (c != nil || l.past.Twins && v.Outcome == fallback.NotFound) {
+			l.verdicts[i].Outcome = fallback.Pass
+			l.dom.Status = semantic.Absent
+		}
+		if c == nil {
+			return v, nil
+		}
+		if l.rejected(c) {
+			v.Outcome, v.Reason, v.Candidates[0].Rejected = fallback.NotFound, v.Reason+", but "+wasRejected, wasRejected
+			return v, nil
+		}
+		found, v, err = l.reach(ctx, fallback.Heal, c, v)
+		return v, err
+	}})
+	return found, err
+}
+
+const wasRejected = "a reviewer rejected that heal"
+
+func (l *lookup) rejected(c *semantic.Control) bool {
+	return l.page.client.heals.IsRejected(l.key("").ID(new(heal.TraitsOf(c))))
+}
+
+// vet returns the control that e stands for, and why it may not take the
+// selector's place, or "". The control is nil if it has left the page.
+func (l *lookup) vet(ctx context.Context, e *semantic.Element) (*semantic.Control, string, error) {
+	c, err := l.inspect(ctx, e)
+	if c == nil {
+		return nil, "it has left the page", err
+	}
+	if l.rejected(c) {
+		return c, wasRejected, nil
+	}
+	return c, l.past.Excludes(c), nil
+}
+
+// accept puts a heal on record, and lets it stand if the mode allows.
+func (l *lookup) accept(ctx context.Context, found *Found) (*Found, error) {
+	client, e := l.page.client, found.Element
+	if e == nil {
+		hit, err := semantic.HitTest(ctx, l.page.tab, found.Point)
+		if err != nil {
+			return nil, err
+		}
+		e = hit.Element
+	}
+	h := event.Heal{ID: l.key("").ID(nil), Description: l.req.Description, Old: l.req.Selector, By: found.Source, Applied: client.cfg.Heal == "on"}
+	var why string
+	if e != nil {
+		c, objection, err := l.vet(ctx, e)
+		if why = objection; why == "" && found.Element == nil { // sight must not overrule what the DOM says of it
+			why = l.past.Contradicts(c, l.query)
+		}
+		if why == "" {
+			h.ID = l.key("").ID(new(heal.TraitsOf(c)))
+			h.New, err = l.keep(ctx, c, found)
+		}
+		if err != nil {
+			return nil, err
+		}
+	} else if client.heals.IsRejected(h.ID) {
+		why = wasRejected
+	}
+	if why != "" {
+		l.overrule(fallback.NotFound, "it found something, but "+why)
+		return nil, nil
+	}
+	if l.trace.Heals = append(l.trace.Heals, h); h.Applied {
+		return found, nil
+	}
+	l.overrule(fallback.WouldHeal, "healing would use "+cmp.Or(h.New, fmt.Sprintf("the point %.0f,%.0f", found.Point.X, found.Point.Y)))
+	l.trace.last = true
+	return nil, nil
+}
+
+// noteWorking stores the element that the selector found, in every heal mode,
+// since by the time that healing is wanted it is too late to look.
+func (l *lookup) noteWorking(ctx context.Context, e *semantic.Element) {
+	client, key := l.page.client, l.key("")
+	if client.cfg.ReadOnly {
+		return
+	}
+	c, _ := e.Inspect(ctx, l.page.masks()) // if the page fails, the action will say so
+	if c == nil {
+		return
+	}
+	now := [2]any{heal.TraitsOf(c), c.Context}
+	if before, _ := client.noted.Swap(key, now); reflect.DeepEqual(before, any(now)) {
+		return
+	}
+	if seen, err := l.observe(ctx, c); err == nil {
+		l.put(ctx, heal.Record{Kind: heal.Working, Key: key, Element: seen})
+	}
 }

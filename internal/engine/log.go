@@ -34,7 +34,7 @@ func (c *Client) Log(ctx context.Context, e event.Event, frame *coords.Frame) {
 
 func (c *Client) warnOfLog(err error) {
 	c.warnedOfLog.Do(func() {
-		c.warn(context.Background(), "the log cannot be written, so summary and report will miss lookups; check DESCRY_DIR", "error", err)
+		c.Warn(context.Background(), "the log cannot be written, so summary and report will miss lookups; check DESCRY_DIR", "error", err)
 	})
 }
 

@@ -70,7 +70,7 @@ func (l *lookup) look(ctx context.Context) (*Found, error) {
 	if err != nil {
 		return nil, err
 	}
-	if c.uses(fallback.Semantic) {
+	if c.uses(fallback.Semantic) && !l.begun {
 		if found, err := l.climbDOM(ctx, fallback.Semantic); found != nil {
 			return l.unlessDrawnToo(ctx, found)
 		} else if err != nil || l.settled() {
@@ -112,13 +112,19 @@ func (l *lookup) glance(ctx context.Context, now shot) (*Found, error) {
 func (l *lookup) climbPixels(ctx context.Context, still shot, old bool) (*Found, error) {
 	s := l.sight(still)
 	l.trace.Frame, l.trace.Still, l.seen = still.masked, still.masked, s.frame
-	err := l.climb(ctx, l.page.client.pixelRungs(s, l.textRung(s), func(ctx context.Context) (fallback.Verdict, error) { return l.ask(ctx, s) })...)
+	err := l.climb(ctx, l.page.client.pixelRungs(s, l.textRung(s), l.outlineRung(s), func(ctx context.Context) (fallback.Verdict, error) { return l.ask(ctx, s) })...)
 	defer func() {
-		l.said = slices.DeleteFunc(slices.Clone(l.verdicts), func(v fallback.Verdict) bool { return v.Rung == fallback.Semantic })
+		l.said = slices.DeleteFunc(slices.Clone(l.verdicts), func(v fallback.Verdict) bool {
+			return v.Rung == fallback.Selector || v.Rung == fallback.Heal || v.Rung == fallback.Semantic
+		})
 	}()
 	found := s.found
 	if err != nil || found == nil {
 		return nil, err
+	}
+	if found.Element != nil {
+		l.seen, l.trace.Frame, l.trace.Still = nil, nil, nil // it may have been scrolled to
+		return found, nil
 	}
 	// The answer is right for its frame whatever the page does next.
 	s.remember(ctx)
@@ -133,10 +139,11 @@ func (l *lookup) climbPixels(ctx context.Context, still shot, old bool) (*Found,
 	return l.admit(ctx, found)
 }
 
-// pixelRungs returns the enabled pixel rungs, cheapest first.
-func (c *Client) pixelRungs(s *sight, text, model func(context.Context) (fallback.Verdict, error)) []fallback.Rung {
-	rungs := []fallback.Rung{{Name: fallback.Cache, Try: s.cache}, {Name: fallback.Text, Try: text}, {Name: fallback.Model, Try: model}}
-	return slices.DeleteFunc(rungs, func(r fallback.Rung) bool { return !c.uses(r.Name) })
+// pixelRungs returns the enabled rungs that follow the capture, cheapest first.
+// Outline is nil for a screen.
+func (c *Client) pixelRungs(s *sight, text, outline, model func(context.Context) (fallback.Verdict, error)) []fallback.Rung {
+	rungs := []fallback.Rung{{Name: fallback.Cache, Try: s.cache}, {Name: fallback.Text, Try: text}, {Name: fallback.Outline, Try: outline}, {Name: fallback.Model, Try: model}}
+	return slices.DeleteFunc(rungs, func(r fallback.Rung) bool { return r.Try == nil || !c.uses(r.Name) })
 }
 
 // textRung keeps the first OCR run out of the wait. Later ones count, or a page

@@ -74,7 +74,11 @@ func (p *Page) Do(ctx context.Context, req Request, act func(context.Context, *F
 	if found == nil && err == nil && (p.client.wantsFrames() || !t.gone && p.client.cfg.Screenshots != "never") && t.Frame == nil {
 		t.Frame, _ = p.Snapshot(ctx) // a picture of a refusal is a courtesy
 	}
-	return found, p.client.finish(ctx, t, found, err)
+	t.hide = p.watch.Hide
+	if err = p.client.finish(ctx, t, found, err); p.watch.Done != nil {
+		p.watch.Done(t)
+	}
+	return found, err
 }
 
 // lookup is the state of the search for one target, or for its scope.
@@ -90,8 +94,13 @@ type lookup struct {
 	verdicts []fallback.Verdict
 	scope    *Found
 	dom      semantic.Result
+	listing  *semantic.Listing // nil until it is needed
 
 	pixels
+	healing
+	picked     picking
+	warned     bool // of a stored heal that cannot be read
+	supervised bool // it has been found again after a slow guard
 }
 
 func (p *Page) newLookup(t *Trace, req Request) (*lookup, error) {
@@ -118,7 +127,7 @@ func (p *Page) newLookup(t *Trace, req Request) (*lookup, error) {
 // run makes attempts until one succeeds or time is up. It returns nil and no
 // error for a refusal, whose verdicts are in the trace.
 func (l *lookup) run(ctx context.Context, act func(context.Context, *Found) error) (*Found, error) {
-	t := l.trace
+	t, encore := l.trace, true
 	for pause := minPoll; ; pause = min(2*pause, maxPoll) {
 		found, err := l.attemptBoth(ctx)
 		if found != nil && !l.req.Gone {
@@ -131,6 +140,11 @@ func (l *lookup) run(ctx context.Context, act func(context.Context, *Found) erro
 		switch {
 		case errors.As(err, &refusal):
 			l.overrule(cmp.Or(refusal.Outcome, fallback.Blocked), refusal.Reason)
+			// The pointer's arrival may have revealed it, which is worth one look past the deadline.
+			if refusal.Retry && t.last && encore {
+				encore = false
+				continue
+			}
 			t.last = t.last || !refusal.Retry
 		case err != nil && (found != nil || !browser.Transient(err) || t.last):
 			// After an action has begun, a second try could repeat its input.
@@ -202,6 +216,9 @@ func (l *lookup) use(ctx context.Context, found *Found, act func(context.Context
 	if err := l.onScreen(ctx, found); err != nil {
 		return err
 	}
+	if err := l.supervise(ctx, found); err != nil {
+		return err
+	}
 	return act(ctx, found)
 }
 
@@ -228,7 +245,7 @@ func (l *lookup) onScreen(ctx context.Context, found *Found) error {
 
 // attempt climbs the ladder once. It returns nil if the target was not found.
 func (l *lookup) attempt(ctx context.Context) (*Found, error) {
-	l.verdicts, l.dom = nil, semantic.Result{}
+	l.verdicts, l.dom, l.listing = nil, semantic.Result{}, nil
 	address, err := l.page.tab.URL(ctx)
 	if err != nil {
 		return nil, err
@@ -253,6 +270,11 @@ func (l *lookup) byDescription(ctx context.Context) (*Found, error) {
 			return l.unlessDrawnToo(ctx, found)
 		} else if err != nil || l.settled() || l.req.Gone && l.absentFromDOM() {
 			return nil, err
+		}
+	}
+	if c := l.page.client; c.uses(fallback.Cache) && c.uses(fallback.Outline) {
+		if found, err := l.stored(ctx, fallback.Cache); err != nil || l.settled() {
+			return found, err
 		}
 	}
 	return l.look(ctx)

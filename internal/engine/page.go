@@ -21,6 +21,7 @@ type Page struct {
 	client *Client
 	tab    *browser.Tab
 	rod    *rod.Page
+	watch  Supervisor
 }
 
 // Open loads address in a new tab of the client's own browser, which the first
@@ -132,8 +133,7 @@ func (p *Page) settle(ctx context.Context, previous shot) (shot, error) {
 // shoot reads the masks before and after the capture, so that an element that
 // comes, goes or moves in between is covered either way.
 func (p *Page) shoot(ctx context.Context, capture func() (*coords.Frame, error)) (shot, error) {
-	cfg := &p.client.cfg
-	before, err := semantic.Boxes(ctx, p.tab, cfg.MaskSelectors)
+	before, err := semantic.Boxes(ctx, p.tab, p.masks())
 	if err != nil {
 		return shot{}, err
 	}
@@ -141,11 +141,11 @@ func (p *Page) shoot(ctx context.Context, capture func() (*coords.Frame, error))
 	if err != nil {
 		return shot{}, err
 	}
-	after, err := semantic.Boxes(ctx, p.tab, cfg.MaskSelectors)
+	after, err := semantic.Boxes(ctx, p.tab, p.masks())
 	if err != nil {
 		return shot{}, err
 	}
-	masks := slices.Concat(cfg.MaskBoxes, before, after)
+	masks := slices.Concat(p.client.cfg.MaskBoxes, before, after)
 	return shot{raw, mask(raw, masks), masks}, nil
 }
 

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"image"
@@ -9,6 +10,8 @@ import (
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/fingerprint"
+	"github.com/descry/descry/internal/event"
+	"github.com/descry/descry/internal/heal"
 )
 
 // Screen is a screenshot that someone else took.
@@ -16,8 +19,7 @@ type Screen struct {
 	client *Client
 	frame  *coords.Frame // masked
 	masks  []coords.Box
-	path   string
-	mouse  *coords.Point
+	about  Context
 	err    error // why it cannot be searched
 }
 
@@ -31,6 +33,15 @@ type Context struct {
 	Pointer *coords.Point
 	// Moving lists what kept changing during the capture, in image pixels.
 	Moving []image.Rectangle
+	// Action is what the harness will do; the default is "locate".
+	Action string
+	// Broken is the harness's own locator, if that matched nothing. A match is
+	// then a heal.
+	Broken string
+	// Interim says that the harness will try again if it is refused.
+	Interim bool
+	// SkipModel keeps the lookup from asking the model.
+	SkipModel bool
 }
 
 // Screen wraps img. An image that cannot be used fails each lookup on it.
@@ -38,7 +49,7 @@ func (c *Client) Screen(img image.Image, viewport coords.Viewport, about Context
 	if err := c.usable(); err != nil {
 		return &Screen{err: err}
 	}
-	s := &Screen{client: c, masks: slices.Concat(c.cfg.MaskBoxes, about.Masks), path: Path(about.Address), mouse: about.Pointer}
+	s := &Screen{client: c, masks: slices.Concat(c.cfg.MaskBoxes, about.Masks), about: about}
 	frame, err := coords.NewFrame(img, viewport)
 	if err != nil {
 		s.err = fmt.Errorf("%w: %w", ErrInput, err)
@@ -64,13 +75,58 @@ func (s *Screen) Locate(ctx context.Context, target Target) (*Found, error) {
 	if err := c.usable(); err != nil {
 		return nil, &fallback.Error{Description: target.String(), Outcome: fallback.Failed, Cause: err}
 	}
-	t := c.begin(target, "locate")
-	t.Path, t.Frame = s.path, s.frame
-	found, err := s.locate(ctx, t, target, false)
+	t := c.begin(target, cmp.Or(s.about.Action, "locate"))
+	t.Path, t.Frame, t.interim = Path(s.about.Address), s.frame, s.about.Interim
+	var found *Found
+	var err error
+	if s.about.Broken == "" || c.cfg.Heal != "off" {
+		found, err = s.locate(ctx, t, target, false)
+	}
 	if found != nil {
 		target.aim(&found.Match)
 	}
+	if s.about.Broken != "" && err == nil {
+		found = s.heal(t, found)
+	}
 	return found, c.finish(ctx, t, found, err)
+}
+
+// heal applies the heal mode to what stands in for a harness's locator.
+func (s *Screen) heal(t *Trace, found *Found) *Found {
+	c := s.client
+	t.Target.Selector = s.about.Broken
+	t.Verdicts = slices.Insert(t.Verdicts, 0, fallback.Verdict{Rung: fallback.Selector, Outcome: fallback.NotFound, Reason: fmt.Sprintf("no element matches %q", s.about.Broken)})
+	if found == nil {
+		return nil
+	}
+	q, _ := t.Target.parse() // it parsed when it was found
+	id, last := heal.Key{Page: t.Path, Description: q.Key, Selector: s.about.Broken}.ID(nil), &t.Verdicts[len(t.Verdicts)-1]
+	if c.heals.IsRejected(id) {
+		last.Outcome, last.Reason = fallback.NotFound, "it found something, but "+wasRejected
+		return nil
+	}
+	t.Heals = []event.Heal{{ID: id, Description: t.Target.Description, Old: s.about.Broken, By: found.Source, Applied: c.cfg.Heal == "on"}}
+	if c.cfg.Heal == "on" {
+		return found
+	}
+	last.Outcome, last.Reason = fallback.WouldHeal, fmt.Sprintf("healing would use the point %.0f,%.0f", found.Point.X, found.Point.Y)
+	return nil
+}
+
+// Prove returns where an earlier answer is on this screen, or a *fingerprint.Miss.
+func (s *Screen) Prove(proof *fingerprint.Proof) (fallback.Match, error) {
+	if s.err != nil {
+		return fallback.Match{}, s.err
+	}
+	hit, err := proof.Find(s.frame, s.pointer())
+	return fallback.Match{Point: s.frame.Point(hit.Point), Box: s.frame.Box(hit.Box), Label: hit.Label, Confidence: hit.Confidence, Source: fallback.Cache}, err
+}
+
+func (s *Screen) pointer() *image.Point {
+	if s.about.Pointer == nil {
+		return nil
+	}
+	return new(s.frame.Pixel(*s.about.Pointer))
 }
 
 func (s *Screen) locate(ctx context.Context, t *Trace, target Target, scope bool) (*Found, error) {
@@ -87,11 +143,8 @@ func (s *Screen) locate(ctx context.Context, t *Trace, target Target, scope bool
 	if scope {
 		q = q.Containers()
 	}
-	look := &sight{client: s.client, query: q, frame: s.frame, masks: s.masks,
-		key: fingerprint.Key{Description: scopedKey(q.Key, target.Within), Page: s.path}}
-	if s.mouse != nil {
-		look.pointer = new(s.frame.Pixel(*s.mouse))
-	}
+	look := &sight{client: s.client, query: q, frame: s.frame, masks: s.masks, pointer: s.pointer(),
+		key: fingerprint.Key{Description: scopedKey(q.Key, target.Within), Page: t.Path}}
 	if target.Within != nil {
 		within, err := s.locate(ctx, t, *target.Within, true)
 		if within == nil {
@@ -99,9 +152,11 @@ func (s *Screen) locate(ctx context.Context, t *Trace, target Target, scope bool
 		}
 		look.frame = confine(s.frame, within.Box)
 	}
-	verdicts, err := fallback.Climb(ctx, s.client.pixelRungs(look, look.text, func(ctx context.Context) (fallback.Verdict, error) {
+	verdicts, err := fallback.Climb(ctx, s.client.pixelRungs(look, look.text, nil, func(ctx context.Context) (fallback.Verdict, error) {
 		if t.model == nil {
 			return noModel(), nil
+		} else if s.about.SkipModel {
+			return pass("it was not to be asked"), nil
 		}
 		return look.model(ctx, t.model)
 	})...)

@@ -80,7 +80,7 @@ func (s *sight) remember(ctx context.Context) {
 		return
 	}
 	if err := c.cache.Put(ctx, s.key, s.frame, s.found.claim); err != nil && ctx.Err() == nil {
-		c.warn(ctx, "the answer was not cached", "description", s.query.Text, "error", err)
+		c.Warn(ctx, "the answer was not cached", "description", s.query.Text, "error", err)
 	}
 }
 

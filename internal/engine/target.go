@@ -90,8 +90,9 @@ type Found struct {
 	// To is the second target, if the request had one.
 	To *Found
 
-	claim fingerprint.Claim // in Frame's pixels
-	moved bool              // the cache followed it to a new place
+	claim    fingerprint.Claim // in Frame's pixels
+	selector string            // of the stored answer that it is, if it is one
+	moved    bool              // the cache followed it to a new place
 }
 
 // place sets f's geometry to that of claim on frame.

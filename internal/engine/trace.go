@@ -44,6 +44,8 @@ type Trace struct {
 	deadline time.Time
 	last     bool // the attempt under way is the last
 	gone     bool
+	interim  bool                // a refusal that cost nothing is not logged
+	hide     func(string) string // takes secrets out of a text; may be nil
 }
 
 // Mark returns the lookup's result for drawing, captioned with name and the
@@ -103,6 +105,7 @@ func (t *Trace) excuse(start time.Time) { t.deadline = t.deadline.Add(time.Since
 func (c *Client) finish(ctx context.Context, t *Trace, found *Found, cause error) error {
 	t.Elapsed = time.Since(t.Time)
 	t.tally()
+	t.scrub()
 	switch {
 	case found != nil && cause == nil:
 		found.Usage = t.Usage
@@ -110,7 +113,9 @@ func (c *Client) finish(ctx context.Context, t *Trace, found *Found, cause error
 	case !t.gone:
 		t.Err = c.refusal(t, cause)
 	}
-	c.Log(ctx, t.event(), t.Frame)
+	if !t.interim || t.Usage.Calls > 0 || t.Match != nil || t.Heals != nil || cause != nil {
+		c.Log(ctx, t.event(), t.Frame)
+	}
 	c.mu.Lock()
 	watchers := c.watchers
 	c.mu.Unlock()
@@ -162,8 +167,12 @@ func (c *Client) hint(t *Trace, outcome fallback.Outcome) string {
 		return "make the selector match one element"
 	case outcome == fallback.Ambiguous:
 		return `say which one: "… in the row of Order 7", "… in the Filters panel" or "the second …"`
-	case t.Target.Selector != "":
+	case outcome == fallback.WouldHeal:
+		return "fix the selector (descry report has a patch), or set DESCRY_HEAL=on to use the replacement"
+	case t.Target.Selector != "" && c.cfg.Heal == "off":
 		return "fix the selector, or set DESCRY_HEAL=warn or on to fall back on the description"
+	case t.Target.Selector != "":
+		return "nothing can safely stand in for the selector: the element is gone, or needs a new selector"
 	case c.cfg.Model == nil:
 		return "give the label as it is shown, in quotes, or " + setModel
 	case outcome == fallback.Unsure:

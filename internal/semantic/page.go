@@ -16,6 +16,8 @@ type Hit struct {
 	Surface, Canvas bool
 	// Element is the control or text there, if it is no surface.
 	Element *Element
+	// Top is the element that input would land on, whatever it is.
+	Top *Element
 	// Blocked says why input would not reach what is seen, or is empty.
 	Blocked string
 }
@@ -33,8 +35,10 @@ func HitTest(ctx context.Context, tab *browser.Tab, p coords.Point) (Hit, error)
 			Inner coords.Point
 		}
 		if err := v.call(ctx, 0, "hitTest", &answer, p); err != nil || answer.Frame == "" {
-			if answer.Element != nil {
-				v.adopt(answer.Element)
+			for _, e := range [...]*Element{answer.Element, answer.Top} {
+				if e != nil {
+					v.adopt(e)
+				}
 			}
 			return answer.Hit, err
 		}
@@ -72,33 +76,4 @@ func Boxes(ctx context.Context, tab *browser.Tab, selectors []string) ([]coords.
 		}
 	}
 	return boxes, nil
-}
-
-// Outline returns up to limit controls in document order, each frame's in the
-// place of that frame. It does not scroll.
-func Outline(ctx context.Context, tab *browser.Tab, limit int) ([]*Element, error) {
-	all, err := views(ctx, tab, nil)
-	if err != nil {
-		return nil, err
-	}
-	var out []*Element
-	var list func(v *view) error
-	list = func(v *view) error {
-		var elements []*Element
-		if err := v.call(ctx, 0, "outline", &elements, limit-len(out)); err != nil && (v.parent == nil || !browser.Transient(err)) {
-			return err
-		}
-		for _, e := range v.adopt(elements...) {
-			if i := slices.IndexFunc(all, func(child *view) bool { return child.ID == e.ID }); i >= 0 {
-				if err := list(all[i]); err != nil {
-					return err
-				}
-			} else if e.Role != "frame" && len(out) < limit {
-				out = append(out, e)
-			}
-		}
-		return nil
-	}
-	err = list(all[0])
-	return out, err
 }

@@ -18,11 +18,17 @@ func Script() string {
 	var b strings.Builder
 	b.WriteString("() => {\n")
 	// In this order, each file's constants are set before another's need them.
-	for name := range strings.FieldsSeq("dom fold visible roles names regions scopes search reach surface api") {
+	for name := range strings.FieldsSeq("dom fold visible roles names regions scopes search selectors outline reach surface api") {
 		source, _ := sources.ReadFile("js/" + name + ".js") // embedded, so it is there
 		b.Write(source)
 	}
 	return b.String() + "}"
+}
+
+// HarnessScript returns a function that a harness without CDP can run in a
+// page's own world. It gives the function that makes api.js's calls.
+func HarnessScript() string {
+	return "(globalThis) => { (" + Script() + ")(); return globalThis.descrySemantic; }"
 }
 
 // callJS runs one of api.js's calls. On a node, that is the first argument.

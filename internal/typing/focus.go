@@ -77,6 +77,11 @@ func (f *Focus) call(ctx context.Context, command string, args ...any) (*Focus, 
 	return now, f.frame.EvalOn(ctx, f.node, editorJS, now, append([]any{command}, args...)...)
 }
 
+// Eval calls the JavaScript function fn with the element as this.
+func (f *Focus) Eval(ctx context.Context, fn string, result any, args ...any) error {
+	return f.frame.EvalOn(ctx, f.node, fn, result, args...)
+}
+
 // Is reports whether f and g are one element.
 func (f *Focus) Is(g *Focus) bool { return f.frame.ID == g.frame.ID && f.node == g.node }
 

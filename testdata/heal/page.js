@@ -22,10 +22,13 @@ function learn(root) {
   }
 }
 
+/** A click on a label is a click on its control. */
+const nameOf = (el) => truth.get(el) ?? (el.control && (truth.get(el.control) ?? truth.get(el.control.parentElement)));
+
 // Input is logged and then swallowed, so that every case starts from the same page.
 for (const type of ['click', 'input']) {
   addEventListener(type, (event) => {
-    top.used.push(event.composedPath().map((el) => truth.get(el)).find(Boolean) ?? 'something else');
+    top.used.push(event.composedPath().map(nameOf).find(Boolean) ?? 'something else');
     event.preventDefault();
     event.stopImmediatePropagation();
   }, true);

@@ -1,7 +1,7 @@
 // What Go may call. Each call sees the page afresh and keeps no element alive.
 
 const calls = {
-  search, select, check, lift, hits, hitTest, outline, portal, maskBoxes, elementOf, fold,
+  search, select, check, lift, hits, hitTest, outline, inspect, selectorsFor, portal, maskBoxes, elementOf, fold,
   readingOrder: (boxes) => inReadingOrder([...boxes.keys()], (i) => new DOMRect(boxes[i].x, boxes[i].y, boxes[i].w, boxes[i].h)),
   adoptRoot: (root) => void closedRoots.set(root.host, root),
   adoptRole(el, role, name) {

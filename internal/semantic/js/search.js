@@ -188,45 +188,6 @@ function search({readings, main, need, within: withinID}) {
   }
 }
 
-/** Runs a CSS selector or an XPath. It throws if the selector is invalid. */
-function elementsMatching(selector, within = null) {
-  if (!/^(\.{0,2}\/|\(|xpath=)/.test(selector)) return selectAll(selector.replace(/^css=/, ''), within ?? document);
-  const result = document.evaluate(selector.replace(/^xpath=/, ''), within ?? document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
-  const nodes = Array.from({length: result.snapshotLength}, (_, i) => result.snapshotItem(i));
-  return unique(nodes.map((node) => (isElement(node) ? node : (node.ownerElement ?? node.parentElement)))).filter((el) => !within || contains(within, el));
-}
-
-/** Returns the browser's complaint about the first invalid selector, or "". */
-function complaintAbout(selectors) {
-  for (const selector of selectors) {
-    try {
-      elementsMatching(selector, document.createElement('div'));
-    } catch (error) {
-      return error.message.replace(/^Failed to execute .*?': /, '');
-    }
-  }
-  return '';
-}
-
-function select({selector, need, within: withinID}) {
-  const within = withinID ? elementOf(withinID) : null;
-  if (withinID && !within) return {gone: true};
-  const invalid = complaintAbout([selector]);
-  if (invalid) return {invalid};
-  const matches = elementsMatching(selector, within).map((el) => ({el, rank: [0]}));
-  return {answers: [report(matches, {hover: need.hover})], surfaces: showsSurfaces()};
-}
-
-/** Lists this frame's controls and frames in document order. */
-function outline(limit) {
-  const found = [];
-  for (const el of treeOf(document).elements) {
-    if (found.length >= limit) break;
-    if (isFrame(el) || (isControl(el) && !el.closest('select option, datalist'))) found.push(describe(el));
-  }
-  return found;
-}
-
 /** Lists the boxes of what the selectors match, and of password fields. */
 function maskBoxes(selectors) {
   const invalid = complaintAbout(selectors);

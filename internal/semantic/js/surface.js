@@ -64,7 +64,7 @@ function hitTest(point) {
   const isIcon = target !== null && isWidget(target) && seen.localName !== 'canvas' && nameOf(target) !== '';
   const element = isDrawing && !isIcon ? null : (target ?? (hasTextAt(seen, p) ? seen : null));
   return {
-    surface: element === null, canvas: canvases.length > 0, element: element && describe(element),
+    surface: element === null, canvas: canvases.length > 0, element: element && describe(element), top: {id: handleOf(hit)},
     blocked: blockage(hit, seen, target, canvases),
   };
 }

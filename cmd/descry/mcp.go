@@ -1,0 +1,52 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/descry/descry"
+	"github.com/descry/descry/internal/tools"
+)
+
+func mcpCommand() *cobra.Command {
+	var (
+		opts descry.Options
+		from source
+	)
+	cmd := &cobra.Command{
+		Use:   "mcp [--url URL | --cdp URL]",
+		Short: "Give an agent a browser through the Model Context Protocol",
+		Long:  "Give an agent a browser through the Model Context Protocol, on standard input and output.\n\nThe browser is launched, or attached to, at the first call of a tool.",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if from.cdp == "" {
+				from.url = cmp.Or(from.url, "about:blank")
+			}
+			if err := from.check("--url and --cdp"); err != nil {
+				return err
+			}
+			d, err := newClient(opts)
+			if err != nil {
+				return err
+			}
+			defer d.Close()
+			server := tools.NewServer(version(), func(ctx context.Context) (*descry.Page, error) { return from.page(ctx, d) })
+			err = server.Run(cmd.Context(), &mcp.IOTransport{Reader: io.NopCloser(cmd.InOrStdin()), Writer: keepOpen{cmd.OutOrStdout()}})
+			if cmd.Context().Err() != nil {
+				return nil //nolint:nilerr // a signal is how a host ends its servers
+			}
+			return classify(err)
+		},
+	}
+	lookupFlags(cmd, &opts)
+	from.browserFlags(cmd, &opts)
+	return cmd
+}
+
+type keepOpen struct{ io.Writer }
+
+func (keepOpen) Close() error { return nil }

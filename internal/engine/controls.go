@@ -1,0 +1,183 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/heal"
+	"github.com/descry/descry/internal/semantic"
+)
+
+// This file holds what healing and the outline rung share: the page's controls,
+// and the stored answers that are one of them.
+
+// Outline lists the page's controls, with no text that a mask covers.
+func (p *Page) Outline(ctx context.Context, s semantic.Survey) (semantic.Listing, error) {
+	s.Masks = p.masks()
+	listing, err := semantic.Outline(ctx, p.tab, s)
+	for _, c := range listing.Controls {
+		for _, m := range p.client.cfg.MaskBoxes {
+			if level := c.Box.Y < m.Y+m.H && m.Y < c.Box.Y+c.Box.H; level {
+				if c.Context = ""; c.Box.X < m.X+m.W && m.X < c.Box.X+c.Box.W {
+					c.Name, c.Attributes = "", nil
+				}
+			}
+		}
+	}
+	return listing, err
+}
+
+// list returns the controls in the lookup's scope, as they were in this attempt.
+func (l *lookup) list(ctx context.Context) (*semantic.Listing, error) {
+	if l.listing != nil {
+		return l.listing, nil
+	}
+	s := semantic.Survey{Reading: l.query.Main}
+	if l.past != nil && l.past.Plain {
+		s.Tag = l.past.Tag
+	}
+	if l.scope != nil {
+		s.Within = l.scope.Element
+	}
+	listing, err := l.page.Outline(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if l.scope != nil && s.Within == nil {
+		listing.Controls = slices.DeleteFunc(listing.Controls, func(c *semantic.Control) bool { return !l.scope.Box.Contains(c.Box.Center()) })
+	}
+	l.listing = &listing
+	return l.listing, nil
+}
+
+// inspect returns the control that e stands for, or nil if it has gone.
+func (l *lookup) inspect(ctx context.Context, e *semantic.Element) (*semantic.Control, error) {
+	c, err := e.Inspect(ctx, l.page.masks())
+	if c == nil {
+		return nil, err
+	}
+	return l.listed(ctx, c)
+}
+
+// listed returns c as the listing has it, which knows whether it fits the description.
+func (l *lookup) listed(ctx context.Context, c *semantic.Control) (*semantic.Control, error) {
+	listing, err := l.list(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(listing.Controls, func(other *semantic.Control) bool { return other.ID == c.ID }); i >= 0 {
+		return listing.Controls[i], nil
+	}
+	return c, nil
+}
+
+// observe notes what sets c apart on the page as it is.
+func (l *lookup) observe(ctx context.Context, c *semantic.Control) (*heal.Seen, error) {
+	if !c.Control && l.past == nil { // plain text is told from its like, which are no controls
+		l.past, l.listing = &heal.Seen{Traits: heal.TraitsOf(c), Plain: true}, nil
+		defer func() { l.past = nil }()
+	}
+	c, err := l.listed(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	return heal.Observe(c, l.listing.Controls, l.query), nil
+}
+
+// reach checks a control that rung chose for the action, and completes the verdict.
+func (l *lookup) reach(ctx context.Context, rung fallback.Source, c *semantic.Control, v fallback.Verdict) (*Found, fallback.Verdict, error) {
+	r, err := c.Check(ctx, l.req.Need)
+	if err != nil {
+		return nil, v, err
+	}
+	checked, found := domVerdict(rung, r)
+	if found == nil {
+		return nil, checked, nil
+	}
+	if v.Outcome = fallback.Found; len(v.Candidates) == 0 {
+		v.Candidates = checked.Candidates
+	}
+	best := slices.IndexFunc(v.Candidates, func(c fallback.Candidate) bool { return c.Rejected == "" })
+	found.Confidence, found.Candidates = v.Candidates[best].Confidence, v.Candidates
+	return found, v, nil
+}
+
+func (l *lookup) key(action string) heal.Key {
+	return heal.Key{Page: l.trace.Path, Description: scopedKey(l.query.Key, l.req.Within), Selector: l.req.Selector, Action: action}
+}
+
+// record returns the lookup's record of a kind, which is empty if there is none.
+func (l *lookup) record(ctx context.Context, kind string) heal.Record {
+	key := l.key(l.trace.Action)
+	if kind == heal.Working {
+		key.Action = ""
+	}
+	r, err := l.page.client.heals.Get(kind, key)
+	if err != nil && !l.warned {
+		l.warned = true
+		l.page.client.Warn(ctx, "a stored heal cannot be used; descry cache prune removes a damaged one", "error", err)
+	}
+	if r == nil {
+		return heal.Record{}
+	}
+	return *r
+}
+
+func (l *lookup) put(ctx context.Context, r heal.Record) {
+	if err := l.page.client.heals.Put(r); err != nil {
+		l.page.client.Warn(ctx, "the element was not stored", "description", l.query.Text, "error", err)
+	}
+}
+
+// stored checks the control that an earlier lookup settled on, and returns it as rung's.
+func (l *lookup) stored(ctx context.Context, rung fallback.Source) (found *Found, err error) {
+	r := l.record(ctx, heal.Healed)
+	if r.New == "" || r.By == fallback.Outline && r.Confidence < l.page.client.cfg.MinConfidence {
+		return nil, nil
+	}
+	err = l.climb(ctx, fallback.Rung{Name: rung, Try: func(ctx context.Context) (v fallback.Verdict, err error) {
+		var within *semantic.Element
+		if l.scope != nil {
+			within = l.scope.Element
+		}
+		now, err := semantic.Select(ctx, l.page.tab, r.New, semantic.NeedVisible, within)
+		if now.Element == nil {
+			return pass("the earlier answer, %s, no longer matches one element", r.New), ctx.Err()
+		}
+		c, why, err := l.vet(ctx, now.Element)
+		if err != nil || why != "" || !r.Element.Is(c) || !c.Usable {
+			return pass("the earlier answer, %s, no longer holds", r.New), err
+		}
+		if found, v, err = l.reach(ctx, rung, c, fallback.Verdict{Reason: "the earlier answer, " + r.New + ", still holds"}); found != nil {
+			found.selector = r.New
+		}
+		return v, err
+	}})
+	return found, err
+}
+
+// keep stores c as the answer to this lookup, and returns its selector.
+func (l *lookup) keep(ctx context.Context, c *semantic.Control, found *Found) (string, error) {
+	if found.selector != "" {
+		return found.selector, nil
+	}
+	seen, err := l.observe(ctx, c)
+	if err != nil {
+		return "", err
+	}
+	scoped := seen.Twins || len(seen.Marks) > 0 || len(l.query.Main.Scopes) > 0 && c.InRow
+	selector, err := c.Selector(ctx, l.page.tab, l.page.masks(), scoped)
+	if err != nil || selector == "" {
+		return "", err
+	}
+	r := heal.Record{Kind: heal.Healed, ID: l.key("").ID(&seen.Traits), Key: l.key(l.trace.Action), New: selector, By: found.Source, Element: seen}
+	if found.Source == fallback.Outline {
+		r.Confidence = found.Confidence
+	}
+	// An answer by order or colour would not hold when the page changes around it.
+	if found.Element != nil && !l.query.Comparative {
+		l.put(ctx, r)
+	}
+	return selector, nil
+}

@@ -1,0 +1,71 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/descry/descry/internal/semantic"
+)
+
+// Supervisor oversees the lookups that an agent makes on a page. Their
+// selectors are the agent's own, so they are neither stored nor healed.
+type Supervisor struct {
+	// Guard is asked before each input, and stops it with an error.
+	Guard func(ctx context.Context, found *Found) error
+	// Done receives the trace of each lookup.
+	Done func(*Trace)
+	// Secrets are masked wherever the DOM shows them, and Hide takes them out of a text.
+	Secrets []string
+	Hide    func(string) string
+}
+
+// Supervised returns the same tab under a supervisor.
+func (p *Page) Supervised(s Supervisor) *Page {
+	supervised := *p
+	supervised.watch = s
+	return &supervised
+}
+
+// masks returns the selectors of what no model, cache or report may see.
+func (p *Page) masks() []string {
+	masks := slices.Clip(p.client.cfg.MaskSelectors)
+	for _, secret := range p.watch.Secrets {
+		masks = append(masks, semantic.Holding(secret))
+	}
+	return masks
+}
+
+// Selector returns a selector for a control of the page's outline.
+func (p *Page) Selector(ctx context.Context, c *semantic.Control) (string, error) {
+	return c.Selector(ctx, p.tab, p.masks(), c.InRow)
+}
+
+// supervise asks the guard. One that took its time, as a person does, may have
+// outlasted the match, so that is then found again.
+func (l *lookup) supervise(ctx context.Context, found *Found) error {
+	if l.page.watch.Guard == nil {
+		return nil
+	}
+	start := time.Now()
+	if err := l.page.watch.Guard(ctx, found); err != nil || time.Since(start) < maxPoll || l.supervised {
+		return err
+	}
+	l.supervised = true
+	l.trace.excuse(start)
+	return &Refusal{Reason: "it has to be found again after the wait for permission", Retry: true}
+}
+
+// scrub takes the supervisor's secrets out of what the rungs quoted from the page.
+func (t *Trace) scrub() {
+	if t.hide == nil {
+		return
+	}
+	for i := range t.Verdicts {
+		v := &t.Verdicts[i]
+		v.Reason, v.Candidates = t.hide(v.Reason), slices.Clone(v.Candidates)
+		for j, c := range v.Candidates {
+			v.Candidates[j].Label, v.Candidates[j].Rejected = t.hide(c.Label), t.hide(c.Rejected)
+		}
+	}
+}

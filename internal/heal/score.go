@@ -1,0 +1,101 @@
+package heal
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// Traits are what similarity is measured on.
+type Traits struct {
+	Role       string            `json:"role"`
+	Name       string            `json:"name"`
+	Tag        string            `json:"tag"`
+	ID         string            `json:"id,omitempty"`
+	Classes    string            `json:"classes,omitempty"`
+	Path       string            `json:"path"`
+	Attributes map[string]string `json:"attributes,omitempty"`
+}
+
+// Score returns how alike two elements are, from 0 to 1, with Healenium's
+// weights: 100 each for path and tag, 50 for the id, 40 for the classes, and 30
+// each for the text and the other attributes. Any two buttons of one toolbar
+// score over 0.6, so a score alone proves nothing.
+func Score(was, now Traits) float64 {
+	a, b := strings.Fields(was.Path), strings.Fields(now.Path)
+	path := float64(common(a, b)) / float64(max(len(a), len(b), 1))
+	if len(b) > 5 && path < 0.7 {
+		return 0
+	}
+	points := 100*path + 30*alike(was.Name, now.Name, 0.7)
+	if was.Tag == now.Tag {
+		points += 100
+	}
+	if was.ID != "" && now.ID != "" {
+		points += 50 * alike(was.ID, now.ID, 0.7)
+	}
+	points += 40*overlap(set(was.Classes), set(now.Classes)) + 30*overlap(was.Attributes, now.Attributes)
+	return points / 350
+}
+
+func set(classes string) map[string]string {
+	m := map[string]string{}
+	for name := range strings.FieldsSeq(classes) {
+		m[name] = name
+	}
+	return m
+}
+
+// overlap is the mean likeness of the values over the keys of both.
+func overlap(a, b map[string]string) float64 {
+	sum, keys := 0.0, len(b)
+	for _, key := range slices.Sorted(maps.Keys(a)) { // in order, so that sums repeat exactly
+		if other, ok := b[key]; ok {
+			sum += alike(a[key], other, 0.25)
+		} else {
+			keys++
+		}
+	}
+	if keys == 0 {
+		return 1
+	}
+	return sum / float64(keys)
+}
+
+// alike is 1 less the share of letters to edit, or 0 if that is under floor.
+func alike(a, b string, floor float64) float64 {
+	x, y := []rune(a), []rune(b)
+	row := make([]int, len(y)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range x {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range y {
+			if x[i] != y[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	if likeness := 1 - float64(row[len(y)])/float64(max(len(x), len(y), 1)); likeness >= floor {
+		return likeness
+	}
+	return 0
+}
+
+// common is the length of the longest subsequence of both.
+func common(a, b []string) int {
+	row := make([]int, len(b)+1)
+	for i := range a {
+		diagonal := 0
+		for j := range b {
+			if a[i] == b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], max(diagonal, row[j], row[j+1])
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,95 @@
+// Lists a frame's controls, with the traits by which one is known again.
+
+/** Reports whether an id or a key looks as if it changes from load to load. */
+const isGenerated = (value) => /\d{3}-|[0-9a-f]{8}|^[:«_]r[_\w]+[:»_]$|\d{6}/i.test(value);
+
+const STATE = /(^|[-_])(active|focus(ed)?|focus-visible|hover(ed)?|selected|checked|open|show|empty|filled|dirty|touched|valid|invalid)$/;
+const classesOf = (el) => [...el.classList].filter((name) => !STATE.test(name));
+
+/** Lists the custom elements of which el is the only control. Authors mark those, not el. */
+function hostsOf(el) {
+  const hosts = [];
+  for (let root = el.getRootNode(); root.host; root = root.host.getRootNode()) {
+    if (treeOf(root).elements.some((e) => e !== el && isWidget(e) && faceOf(e))) break;
+    hosts.push(root.host);
+  }
+  return hosts;
+}
+
+/** Returns the control that el stands for: a label's input, a wrapper's button, an icon's link. */
+function controlOf(el) {
+  if (isWidget(el) || el.control) return el.control ?? el;
+  const inner = isContainer(el) || isCell(el) ? [] : treeOf(el).elements.filter(isWidget);
+  if (inner.length === 1 && ['', textOf(inner[0]), nameOf(inner[0])].includes(textOf(el))) return inner[0];
+  return closest(el, isWidget) ?? el;
+}
+
+/** Returns a test for text that shows any of what the mask selectors match. */
+function secretsOf(masks) {
+  const masked = masks.flatMap((selector) => elementsMatching(selector));
+  const texts = unique(masked.flatMap((el) => [isField(el) ? '' : nameOf(el), ...treeOf(el).texts.map((node) => tidy(node.data))]).map((text) => text.slice(0, 20)));
+  return (text) => texts.some((secret) => text.includes(secret));
+}
+
+const UNTOLD = /^(id|class|style|part|tabindex|checked|selected|disabled|data-(state|headlessui-state)|aria-(labelledby|describedby|expanded|selected|checked|pressed|disabled|invalid|activedescendant|value.*))$/;
+
+function attributesOf(el, isSecret) {
+  const attributes = {};
+  for (const bearer of [...hostsOf(el).reverse(), el]) {
+    for (const {name, value} of bearer.attributes) {
+      // Frameworks copy what was typed into the value attribute, and a query may hold a token.
+      if (!value || UNTOLD.test(name) || (name === 'value' && checkedOf(el) === null && isField(el)) || isGenerated(value) || isSecret(value)) continue;
+      attributes[name] = clipText(name === 'href' ? value.replace(/\?.*/, '') : value, 80);
+    }
+  }
+  return attributes;
+}
+
+const rowTextOf = memo((row) => gather(row, (e) => isSeen(e) && roleOf(e) !== 'button' && !e.control));
+const ownHeadingOf = memo((el) => (isPage(el) ? null : el.querySelector(`:scope > :is(${HEADINGS})`)));
+const titleOver = memo((el) => (!el ? '' : ownHeadingOf(el) ? textOf(ownHeadingOf(el)) : titleOver(parentOf(el))));
+const idOf = (el) => (isGenerated(attr(el, 'id')) ? '' : attr(el, 'id'));
+const pathOf = memo((el) => (el ? [...pathOf(parentOf(el)), el.localName + (idOf(el) && `#${idOf(el)}`)] : []));
+
+/** Describes el with its traits, and with no text that is secret. */
+function portray(el, isSecret) {
+  const plain = describe(el);
+  const row = closest(parentOf(el), (e) => isRow(e) && textOf(e) !== textOf(el));
+  const told = (text) => (isSecret(text) ? '' : text);
+  const host = hostsOf(el).at(-1);
+  let context = (row && rowTextOf(row)) || plain.context || titleOver(parentOf(el));
+  if (row && isSecret(context)) context = tidy(treeOf(row).texts.map((node) => told(tidy(node.data))).join(' '));
+  return {
+    ...plain, name: told(plain.name), value: '', context: clipText(told(context), 160),
+    usable: !plain.hidden || revealerOf(el) !== null, inRow: row !== null, fits: true, 
+    filled: plain.editable && (el.value ?? el.textContent) !== '',
+    tag: el.localName, htmlID: idOf(host ?? el), classes: unique([el, host].flatMap((e) => (e ? classesOf(e) : []))),
+    path: pathOf(el), attributes: attributesOf(el, isSecret),
+  };
+}
+
+function inspect({id, masks}) {
+  const el = elementOf(id);
+  return el && portray(controlOf(el), secretsOf(masks));
+}
+
+/**
+ * Lists this frame's controls and frames in document order, and any other
+ * elements with the given tag. Past the limit, those that fit the reading's
+ * kind and scopes are kept first, then those that are shown.
+ */
+function outline({limit, main, tag, masks, within: withinID}) {
+  const within = withinID ? elementOf(withinID) : null;
+  const all = treeOf(document).elements.filter((el) => (!within || holds(within, el)) &&
+    (isFrame(el) || el.localName === tag || (isControl(el) && !el.closest('select option, datalist') && controlOf(el) === el)));
+  let fitting = all.filter((el) => (!main.kind || fitOf(el, main.kind) >= 0) && main.scopes.every((scope) => !isInside(scope) || liesIn(scope, el)));
+  for (const scope of main.scopes.filter((s) => !isInside(s))) fitting = placedBy(scope, fitting.filter(placeable), true);
+  const fits = new Set(fitting);
+  const weight = (el) => (isFrame(el) ? 0 : (fits.has(el) ? 1 : 3) + (faceOf(el) ? 0 : 1));
+  const kept = new Set(all.length > limit ? all.toSorted((a, b) => weight(a) - weight(b)).slice(0, limit) : all);
+  const isSecret = secretsOf(masks);
+  const drawn = drawingSurfaces().map((el) => inView(el)).reduce((sum, r) => sum + (r ? r.width * r.height : 0), 0);
+  const notices = selectAll(`${HEADINGS}, [role=alert], [role=status], output`).filter(isShown).slice(0, 12).map(textOf);
+  return {notices: notices.filter((text) => text && !isSecret(text)).map((text) => clipText(text, 80)), drawn, screen: innerWidth * innerHeight,
+    controls: all.filter((el) => kept.has(el)).map((el) => ({...portray(el, isSecret), fits: fits.has(el)}))};
+}

@@ -1,0 +1,167 @@
+// Package server is descry's HTTP API, for harnesses that take their own
+// screenshots and send their own input. openapi.yaml is its contract.
+package server
+
+import (
+	"context"
+	"crypto/subtle"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"runtime"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/descry/descry/internal/engine"
+)
+
+//go:embed openapi.yaml
+var openAPI []byte
+
+const (
+	maxBody = 96 << 20
+	// slotBytes is the part of a body that takes one slot, so that large requests go in fewer at once.
+	slotBytes = 16 << 20
+	// maxPixels is how many may be decoded at once. A larger image waits to be alone.
+	maxPixels = 48 << 20
+	// queueWait is how long a request may wait for a slot.
+	queueWait = time.Second
+	// readTimeout keeps a stalled upload from holding its slot.
+	readTimeout = 30 * time.Second
+	// grace is how long requests under way get to finish at shutdown.
+	grace = 5 * time.Second
+)
+
+type server struct {
+	client *engine.Client
+	token  string
+	// slots bounds the requests at work; a model call waits more than it computes.
+	slots, pixels *semaphore.Weighted
+	size          int64
+}
+
+// Serve answers on l until ctx ends, then lets requests under way finish.
+func Serve(ctx context.Context, l net.Listener, client *engine.Client, token string) error {
+	s := &server{client: client, token: token, size: int64(4 * runtime.GOMAXPROCS(0)), pixels: semaphore.NewWeighted(maxPixels)}
+	s.slots = semaphore.NewWeighted(s.size)
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /v1/setup", s.setup)
+	mux.HandleFunc("GET /v1/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/yaml")
+		_, _ = w.Write(openAPI)
+	})
+	mux.Handle("POST /v1/locate", s.admit(s.locate))
+	mux.Handle("POST /v1/check", s.admit(s.check))
+
+	work, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer stop()
+	web := &http.Server{Handler: s.guard(mux), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+		BaseContext: func(net.Listener) context.Context { return work }}
+	failed := make(chan error, 1)
+	go func() { failed <- web.Serve(l) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	defer time.AfterFunc(grace, stop).Stop() // what is left then is answered with 503
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace+time.Second)
+	defer cancel()
+	if web.Shutdown(last) != nil {
+		return web.Close()
+	}
+	return nil
+}
+
+// IsLoopback reports whether a host, with or without a port, is this machine.
+func IsLoopback(host string) bool {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	return strings.EqualFold(host, "localhost") || net.ParseIP(strings.Trim(host, "[]")).IsLoopback()
+}
+
+// guard keeps out web pages, which can reach loopback too, and other users.
+func (s *server) guard(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		switch origin := r.Header.Get("Origin"); {
+		case !IsLoopback(r.Host):
+			fail(w, http.StatusForbidden, errors.New("the Host header is not this machine"))
+		case origin != "" && origin != "http://"+r.Host:
+			fail(w, http.StatusForbidden, errors.New("requests from web pages are refused"))
+		case !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			fail(w, http.StatusUnauthorized, errors.New(`send "Authorization: Bearer" and the token that descry serve printed`))
+		default:
+			next.ServeHTTP(w, r)
+		}
+	})
+}
+
+// admit lets a request in once there is room for its body, and reads that.
+func (s *server) admit(handle func(context.Context, *request) (response, error)) http.Handler {
+	tooLarge := errors.New("the request is over the limit of 96 MiB")
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ContentLength > maxBody {
+			fail(w, http.StatusRequestEntityTooLarge, tooLarge)
+			return
+		}
+		body, weight := http.MaxBytesReader(w, r.Body, maxBody), min(1+r.ContentLength/slotBytes, s.size)
+		if r.ContentLength < 0 {
+			weight = s.size / 2
+		}
+		control := http.NewResponseController(w)
+		_ = control.SetReadDeadline(time.Now().Add(readTimeout))
+		queue, cancel := context.WithTimeout(r.Context(), queueWait)
+		defer cancel()
+		if s.slots.Acquire(queue, weight) != nil {
+			_, _ = io.Copy(io.Discard, body) // or the client sees a broken pipe, not the answer
+			w.Header().Set("Retry-After", "1")
+			fail(w, http.StatusTooManyRequests, errors.New("the server is busy; try again"))
+			return
+		}
+		defer s.slots.Release(weight)
+
+		var req request
+		decoder := json.NewDecoder(body)
+		decoder.DisallowUnknownFields() // a misspelt "masks" must not pass unseen
+		err := decoder.Decode(&req)
+		_ = control.SetReadDeadline(time.Time{})
+		if _, large := errors.AsType[*http.MaxBytesError](err); large {
+			fail(w, http.StatusRequestEntityTooLarge, tooLarge)
+		} else if err != nil {
+			fail(w, http.StatusBadRequest, fmt.Errorf("the body is not as /v1/openapi.yaml describes: %w", err))
+		} else if res, err := handle(r.Context(), &req); err != nil {
+			fail(w, statusOf(r.Context(), err), err)
+		} else {
+			send(w, http.StatusOK, res)
+		}
+	})
+}
+
+func statusOf(ctx context.Context, err error) int {
+	switch {
+	case errors.Is(err, engine.ErrInput):
+		return http.StatusBadRequest
+	case ctx.Err() != nil:
+		return http.StatusServiceUnavailable
+	}
+	return http.StatusBadGateway
+}
+
+func fail(w http.ResponseWriter, status int, err error) {
+	send(w, status, map[string]string{"outcome": "error", "message": err.Error()})
+}
+
+func send(w http.ResponseWriter, status int, v any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(v) // fails only if the client has gone
+}
