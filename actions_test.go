@@ -11,6 +11,7 @@ import (
 )
 
 func TestPointerActions(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `<body style="margin: 0">
 		<button style="display: block; width: 200px; height: 100px">Pad</button>
@@ -44,6 +45,7 @@ func TestPointerActions(t *testing.T) {
 }
 
 func TestFillAndTypeOnTheDOM(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `
 		<label>Name <input id=who value=old></label> <label>Notes <textarea id=notes>old</textarea></label>
@@ -83,6 +85,7 @@ func TestFillAndTypeOnTheDOM(t *testing.T) {
 }
 
 func TestFillOnACanvasWithNoEditorTypesNothing(t *testing.T) {
+	t.Parallel()
 	browsertest.NeedOCR(t)
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, browsertest.Canvas(`[{label: 'Total', x: 300, y: 200}]`, `
 		<input id=search value=kept autofocus>
@@ -92,6 +95,7 @@ func TestFillOnACanvasWithNoEditorTypesNothing(t *testing.T) {
 }
 
 func TestCheck(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `
 		<label><input id=a type=checkbox checked> Alerts</label>
@@ -109,6 +113,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestSelect(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	b := browsertest.Browser(t)
 	page := openHTML(t, b, descry.Options{}, `
@@ -136,6 +141,7 @@ func TestSelect(t *testing.T) {
 }
 
 func TestScrollUntilOnAVirtualList(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	opts, server := withModel(t, seeColours())
 	page := openHTML(t, browsertest.Browser(t), opts, `

@@ -3,6 +3,7 @@
 package descry_test
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"net/http"
@@ -18,6 +19,8 @@ import (
 
 	"github.com/descry/descry"
 	"github.com/descry/descry/internal/browsertest"
+	"github.com/descry/descry/internal/engine"
+	"github.com/descry/descry/vision"
 )
 
 var repeat = flag.Int("repeat", 1, "how many times in a row TestApps runs each app at each DPR")
@@ -171,4 +174,49 @@ func keepPictureOnFailure(t *testing.T, page *descry.Page) {
 	picture, err := page.Rod().Screenshot(false, nil)
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(filepath.Join(t.ArtifactDir(), "screen.png"), picture, 0o666))
+}
+
+// reader stands in for a model on the apps' canvases: it finds its target in
+// the image it is sent, with the text rung of another client.
+type reader struct{ ocr *descry.Client }
+
+func (r reader) Complete(ctx context.Context, req vision.Request) (vision.Reply, error) {
+	img := req.Images[0]
+	match, err := r.ocr.Screen(img, descry.Viewport{}).Find(req.Subject).Locate(ctx)
+	if err != nil {
+		return vision.Reply{Text: `{"candidates":[]}`}, ctx.Err()
+	}
+	b, size := match.Box, img.Bounds().Size()
+	w, h := float64(size.X), float64(size.Y)
+	return vision.Reply{Text: fmt.Sprintf(`{"candidates":[{"label":%q,"box":[%f,%f,%f,%f],"confidence":0.95}]}`, match.Label, b.X/w, b.Y/h, (b.X+b.W)/w, (b.Y+b.H)/h)}, nil
+}
+
+// TestAppsRerunWithoutTheModel has a model find each app's canvas targets, and
+// then counts what a second run in a fresh page asks it.
+func TestAppsRerunWithoutTheModel(t *testing.T) {
+	t.Parallel()
+	browsertest.NeedOCR(t)
+	site, b := serveApps(t), browsertest.Browser(t)
+	model := reader{newClient(t, descry.Options{Rungs: []string{"text"}})}
+	for _, app := range apps {
+		t.Run(app.name, func(t *testing.T) {
+			opts := descry.Options{Dir: t.TempDir(), Vision: model, Refine: "off", Rungs: []string{"semantic", "cache", "model"}, MaxLookupCalls: 100, MaxLookupTokens: 1e6}
+			var asked [2][]string
+			for run := range asked {
+				d := newClient(t, opts)
+				(*engine.Client)(d).Watch(false, func(trace *engine.Trace) {
+					if trace.Usage.Calls > 0 {
+						asked[run] = append(asked[run], fmt.Sprint(trace.Action, " ", trace.Target))
+						t.Log(run, trace.Action, trace.Target, trace.Usage.Calls, trace.Verdicts)
+					}
+				})
+				page := d.Page(browsertest.Open(t, b, site+app.name, 1))
+				app.use(t, page)
+				app.check(t, page)
+				require.NoError(t, page.Rod().Close())
+			}
+			assert.NotEmpty(t, asked[0])
+			assert.Empty(t, asked[1])
+		})
+	}
 }

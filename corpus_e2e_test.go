@@ -44,7 +44,9 @@ func (s score) play(t *testing.T, b *browser.Browser, opts descry.Options, url s
 	tab := browsertest.Open(t, b, url, dpr)
 	defer tab.Close()
 	page := d.Page(tab)
-	for _, target := range eval[[]corpusTarget](t, page, "corpus.ready.then(corpus.targets)") {
+	targets := eval[[]corpusTarget](t, page, "corpus.ready.then(() => corpus.targets())")
+	require.NotEmpty(t, targets)
+	for _, target := range targets {
 		if !want(target) {
 			continue
 		}

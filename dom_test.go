@@ -17,6 +17,7 @@ import (
 const logClicks = `<script>var clicked = []; addEventListener('click', (e) => clicked.push(e.composedPath()[0].id))</script>`
 
 func TestDOMLookups(t *testing.T) {
+	t.Parallel()
 	b := browsertest.Browser(t)
 	opts, server := withModel(t, func(modeltest.Call) string { return `{"candidates":[]}` })
 	opts.Rungs = nil
@@ -49,6 +50,7 @@ func TestDOMLookups(t *testing.T) {
 }
 
 func TestCrossOriginFrame(t *testing.T) {
+	t.Parallel()
 	browsertest.NeedOCR(t)
 	inner := browsertest.Serve(t, map[string]string{"/": browsertest.Canvas(`[{label: 'Sign here', x: 20, y: 80}]`, `
 		<p style="position: absolute; top: 0"><label>Card <input></label> <button onclick="clicked.push('Pay')">Pay</button></p>
@@ -65,6 +67,7 @@ func TestCrossOriginFrame(t *testing.T) {
 
 // Flutter draws everything and offers its semantics behind a switch off screen.
 func TestCanvasAppWithHiddenSemantics(t *testing.T) {
+	t.Parallel()
 	browsertest.NeedOCR(t)
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, browsertest.Canvas(`[{label: 'Continue', x: 300, y: 200}]`,
 		`<div role=button aria-label="Enable accessibility" style="position: absolute; left: -1px; top: -1px; width: 1px; height: 1px"></div>
@@ -74,6 +77,7 @@ func TestCanvasAppWithHiddenSemantics(t *testing.T) {
 }
 
 func TestMisuseIsAnErrorAndNeverAPanic(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	d := newClient(t, descry.Options{})
 	b := browsertest.Browser(t)

@@ -22,6 +22,7 @@ import (
 // The server finds the target in the image it is sent, so a hit proves the
 // whole path from capture through openai-go and back to the mouse.
 func TestModelClickInEverySetup(t *testing.T) {
+	t.Parallel()
 	b := browsertest.Browser(t)
 	site := browsertest.Serve(t, map[string]string{"/": browsertest.Canvas(swatches, "")})
 	for _, setup := range browsertest.Setups() {
@@ -50,6 +51,7 @@ func swatchImage() image.Image {
 }
 
 func TestGate(t *testing.T) {
+	t.Parallel()
 	const red, green, blank = "[0.225,0.283,0.325,0.35]", "[0.6,0.283,0.7,0.35]", "[0.5,0.7,0.6,0.8]"
 	one := func(box string, confidence float64) string {
 		return fmt.Sprintf(`{"label":"x","box":%s,"confidence":%g}`, box, confidence)
@@ -85,6 +87,7 @@ func TestGate(t *testing.T) {
 }
 
 func TestBudgets(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		limit func(*descry.Options)
 		calls int
@@ -112,6 +115,7 @@ func TestBudgets(t *testing.T) {
 }
 
 func TestConcurrentLookupsShareOneCall(t *testing.T) {
+	t.Parallel()
 	see := seeColours()
 	opts, server := withModel(t, func(call modeltest.Call) string {
 		time.Sleep(500 * time.Millisecond) // the others arrive meanwhile, or find it cached
@@ -130,6 +134,7 @@ func TestConcurrentLookupsShareOneCall(t *testing.T) {
 }
 
 func TestPageChangesDuringTheModelCall(t *testing.T) {
+	t.Parallel()
 	b := browsertest.Browser(t)
 	const clock = `things.push({x: 900, y: 20, fill: '#fff'}); var n = 10; setInterval(() => { things.at(-1).label = '12:00:' + n++; draw() }, 1000);`
 	for name, c := range map[string]struct {
@@ -170,6 +175,7 @@ func TestPageChangesDuringTheModelCall(t *testing.T) {
 }
 
 func TestWaitingDoesNotPayTheModelAgain(t *testing.T) {
+	t.Parallel()
 	b := browsertest.Browser(t)
 	for name, c := range map[string]struct {
 		script string
@@ -189,6 +195,7 @@ func TestWaitingDoesNotPayTheModelAgain(t *testing.T) {
 }
 
 func TestTargetThatComesAfterASpinner(t *testing.T) {
+	t.Parallel()
 	opts, _ := withModel(t, seeColours())
 	page := openHTML(t, browsertest.Browser(t), opts, browsertest.Canvas("[{x: 600, y: 300, w: 12, h: 12}]", `<script>
 		const spin = setInterval(() => { things[0].fill = 'hsl(220 50% ' + (20 + Date.now() / 10 % 60) + '%)'; draw() }, 50);
@@ -199,6 +206,7 @@ func TestTargetThatComesAfterASpinner(t *testing.T) {
 }
 
 func TestCacheOnALivePage(t *testing.T) {
+	t.Parallel()
 	b := browsertest.Browser(t)
 	opts, server := withModel(t, seeColours())
 	site := browsertest.Serve(t, map[string]string{"/": browsertest.Canvas(swatches, "<script>things[0].label = '♥'</script>")})
@@ -234,6 +242,7 @@ func TestCacheOnALivePage(t *testing.T) {
 }
 
 func TestMovingTargetIsRefused(t *testing.T) {
+	t.Parallel()
 	opts, _ := withModel(t, seeColours())
 	page := openHTML(t, browsertest.Browser(t), opts, browsertest.Canvas(swatches,
 		`<script>(function step() { things[0].x = (things[0].x + 7) % 1000; draw(); requestAnimationFrame(step) })()</script>`))
@@ -242,6 +251,7 @@ func TestMovingTargetIsRefused(t *testing.T) {
 }
 
 func TestSmallIconAmongOthersIsZoomed(t *testing.T) {
+	t.Parallel()
 	opts, server := withModel(t, seeColours())
 	page := openHTML(t, browsertest.Browser(t), opts, browsertest.Canvas(
 		`Array.from({length: 10}, (_, i) => ({id: 'icon ' + i, x: 700 + 16 * i, y: 90, w: 12, h: 12, fill: i == 6 ? '#e00000' : '#456'}))`, ""))

@@ -22,6 +22,7 @@ import (
 )
 
 func TestMasksAndSecrets(t *testing.T) {
+	t.Parallel()
 	const key, typed = "sk-key-marker", "typed-marker"
 	secret := color.RGBA{0xff, 0x00, 0xff, 0xff} // everything private has this colour
 	var leaks atomic.Int32
@@ -72,6 +73,7 @@ func TestMasksAndSecrets(t *testing.T) {
 }
 
 func TestPrintedOptionsHideTheKey(t *testing.T) {
+	t.Parallel()
 	opts := descry.Options{Model: "some-model", APIKey: "sk-marker", BaseURL: "https://user:marker@models.example/v1"}
 	var out bytes.Buffer
 	for _, v := range []any{opts, &opts, struct{ O descry.Options }{opts}} {

@@ -23,6 +23,7 @@ const editor = `[
 ]`
 
 func TestTextRung(t *testing.T) {
+	t.Parallel()
 	browsertest.NeedOCR(t)
 	ctx := t.Context()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, browsertest.Canvas(editor, "<h3>Submit</h3>"))
@@ -70,6 +71,7 @@ func TestTextRung(t *testing.T) {
 }
 
 func TestOCRContradictsAModelThatAlwaysPoints(t *testing.T) {
+	t.Parallel()
 	browsertest.NeedOCR(t)
 	opts, _ := withModel(t, func(modeltest.Call) string {
 		return `{"candidates":[{"label":"Save As","box":[0.031,0.025,0.125,0.075],"confidence":0.99}]}`

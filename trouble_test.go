@@ -18,6 +18,7 @@ import (
 )
 
 func TestDialog(t *testing.T) {
+	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `<script>var clicked = [], held = false;
 		onmousedown = () => held = true; onmouseup = () => held = false</script>
 		<button onclick="clicked.push(confirm('Really?') ? 'yes' : 'no')">Remove</button>`)
@@ -31,6 +32,7 @@ func TestDialog(t *testing.T) {
 
 // Each mishap strikes while the model is thinking.
 func TestMishapsInMidLookup(t *testing.T) {
+	t.Parallel()
 	site := browsertest.Serve(t, map[string]string{
 		"/":     browsertest.Canvas(swatches, ""),
 		"/next": browsertest.Canvas(`[{id: 'decoy', x: 180, y: 170, w: 80, h: 40}, {id: 'new red', x: 600, y: 400, fill: '#e00000'}]`, ""),
@@ -81,6 +83,7 @@ func TestMishapsInMidLookup(t *testing.T) {
 }
 
 func TestLookupOutlastsRedirects(t *testing.T) {
+	t.Parallel()
 	site := browsertest.Serve(t, map[string]string{"/": logClicks + `<script>
 		const n = Number(location.hash.slice(1));
 		if (n < 8) setTimeout(() => { location.hash = n + 1; location.reload() }, 60);
@@ -92,6 +95,7 @@ func TestLookupOutlastsRedirects(t *testing.T) {
 }
 
 func TestCancelEndsALookupThatWaitsForTheModel(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	answered := make(chan struct{})
 	opts, _ := withModel(t, func(modeltest.Call) string { cancel(); <-answered; return "" })
@@ -102,6 +106,7 @@ func TestCancelEndsALookupThatWaitsForTheModel(t *testing.T) {
 }
 
 func TestParallelPages(t *testing.T) {
+	t.Parallel()
 	b := browsertest.Browser(t)
 	opts, _ := withModel(t, seeColours())
 	d := newClient(t, opts)

@@ -37,8 +37,7 @@ func (r *run) admit(d decision, seen view) error {
 		if !earlier.same(d) {
 			continue
 		}
-		// After a success, progress may show only in pixels, as a counter's does.
-		if earlier.seen.words == seen.words && (earlier.failed && !seen.Canvas || !engine.Changed(earlier.seen.Frame, seen.Frame)) {
+		if earlier.seen.Same(seen.Observation) {
 			return fmt.Errorf("%w: the model decided on %s %q again, on the same page", ErrNeedsReview, d.Action, r.step.Target)
 		}
 		if earlier.failed {

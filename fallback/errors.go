@@ -41,7 +41,7 @@ type Error struct {
 
 func (e *Error) Error() string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "descry: %q: %v", e.Description, e.Unwrap())
+	fmt.Fprintf(&b, "descry: %.300q: %v", e.Description, e.Unwrap())
 	for _, v := range e.Verdicts {
 		if v.Outcome != Failed {
 			fmt.Fprintf(&b, "\n  %s: %s", v.Rung, v.Reason)

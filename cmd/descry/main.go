@@ -35,7 +35,7 @@ func main() {
 	os.Exit(status)
 }
 
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "descry",
 		Short: "Find and click what a description names, on any web page",
@@ -59,6 +59,11 @@ Exit status: 0 all found; 1 refused; 2 bad usage or input; 3 the browser, the mo
 		cacheCommand(),
 		doctorCommand(),
 	)
+	return root
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := rootCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -27,6 +27,8 @@ type Observation struct {
 	Drawn  []string
 	// Frame is the masked, still screen.
 	Frame *coords.Frame
+
+	digest int
 }
 
 // Observe waits for the page to be still and describes it. Of more than size
@@ -42,6 +44,7 @@ func (p *Page) Observe(ctx context.Context, words string, size int) (o Observati
 	if err != nil {
 		return o, err
 	}
+	o.digest = listing.Digest
 	o.Controls, o.Notices, o.Canvas = outline.Best(listing.Controls, words, size), listing.Notices, listing.Drawn > 0
 	if o.Omitted = len(listing.Controls) - len(o.Controls); !o.Canvas || !p.client.uses(fallback.Text) {
 		return o, nil
@@ -63,6 +66,14 @@ func (p *Page) Observe(ctx context.Context, words string, size int) (o Observati
 		}
 	}
 	return o, err
+}
+
+// Same reports whether nothing has happened between two observations. Focus and
+// hover are nothing, but on a canvas they cannot be told from anything else.
+func (o Observation) Same(later Observation) bool {
+	samePlace := func(a, b *semantic.Control) bool { return a.Box == b.Box }
+	return o.Address == later.Address && o.digest == later.digest && o.String() == later.String() &&
+		slices.EqualFunc(o.Controls, later.Controls, samePlace) && (!o.Canvas || !Changed(o.Frame, later.Frame))
 }
 
 // String writes the observation, with all of the page's text in quotes.

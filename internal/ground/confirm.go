@@ -10,6 +10,8 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/pixel"
+
+	"github.com/descry/descry/fallback"
 )
 
 // Lengths in CSS pixels.
@@ -22,7 +24,7 @@ const (
 
 const (
 	// closeLead is the lead in confidence under which a runner-up is a rival.
-	closeLead = 0.15 - 1e-9 // so that 0.95 leads 0.8 despite rounding
+	closeLead = fallback.Lead - 1e-9 // so that 0.95 leads 0.8 despite rounding
 	// agreedConfidence is given to a place that two looks agree on when neither
 	// states a confidence. It is a convention, not a measured probability.
 	agreedConfidence = 0.9

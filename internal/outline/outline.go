@@ -33,8 +33,13 @@ func Best(controls []*semantic.Control, words string, size int) List {
 		}
 		scores[c] = score
 	}
-	ranked := slices.Clone(controls)
-	slices.SortStableFunc(ranked, func(a, b *semantic.Control) int { return cmp.Compare(scores[b], scores[a]) })
+	best := func(a, b *semantic.Control) int { return cmp.Compare(scores[b], scores[a]) }
+	ranked, repeats := slices.SortedStableFunc(slices.Values(controls), best), map[string]float64{}
+	for _, c := range ranked { // a hundred rows of Edit must not crowd out the one Log in
+		scores[c] -= min(repeats[c.Role+c.Name]/2, 3)
+		repeats[c.Role+c.Name]++
+	}
+	slices.SortStableFunc(ranked, best)
 	room, kept := size*lineBytes, map[*semantic.Control]bool{}
 	for i, c := range ranked[:min(len(ranked), size)] {
 		if room -= len(line(size, c)) + 1; room < 0 && i > 0 {

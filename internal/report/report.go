@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"embed"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"html/template"
 	"image"
@@ -137,6 +138,9 @@ func Write(w io.Writer, p Page) error {
 		"lines": func(s string) []string { return strings.Split(strings.TrimSuffix(s, "\n"), "\n") },
 		"words": func(v any) string { return strings.ReplaceAll(fmt.Sprint(v), "_", " ") },
 		"ms":    func(d time.Duration) time.Duration { return d.Round(time.Millisecond) },
+		"s":     func(n int) string { return map[bool]string{true: "s"}[n != 1] },
+		// An attribute would lose the carriage returns of a patch.
+		"json":  func(s string) (string, error) { data, err := json.Marshal(s); return string(data), err },
 		"next":  func(i int) int { return i + 1 },
 		"share": func(part, whole int) int { return (100*part + whole/2) / max(whole, 1) },
 	}).ParseFS(files, "report.*")

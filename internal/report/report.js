@@ -19,6 +19,6 @@ addEventListener('click', async (event) => {
     filter('');
   }
   if (control.ariaExpanded) control.ariaExpanded = control.ariaExpanded === 'false';
-  if (save) Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob([save])), download: 'heals.patch'}).click();
-  if (copy) control.textContent = await navigator.clipboard.writeText(copy).then(() => 'Copied', () => 'The browser refused to copy');
+  if (save) Object.assign(document.createElement('a'), {href: URL.createObjectURL(new Blob([JSON.parse(save)])), download: 'heals.patch'}).click();
+  if (copy) control.textContent = await navigator.clipboard.writeText(JSON.parse(copy)).then(() => 'Copied', () => 'The browser refused to copy');
 });

@@ -48,6 +48,8 @@ type Listing struct {
 	Controls []*Control
 	// Notices are headings, alerts and status lines.
 	Notices []string
+	// Digest changes with the text and the values in any frame.
+	Digest int
 	// Drawn is the share of the screen that canvases cover.
 	Drawn float64
 }
@@ -66,12 +68,14 @@ func Outline(ctx context.Context, tab *browser.Tab, s Survey) (out Listing, err 
 		var answer struct {
 			Controls      []*Control
 			Notices       []string
+			Digest        int
 			Drawn, Screen float64
 		}
 		args := object{"limit": maxControls, "main": readingIn(v, s.Reading, 0), "tag": s.Tag, "masks": append([]string{}, s.Masks...), "within": s.Within.idIn(v)}
 		if err := v.call(ctx, 0, "outline", &answer, args); err != nil && (v.parent == nil || !browser.Transient(err)) {
 			return err
 		}
+		out.Digest += answer.Digest
 		screen = max(screen, answer.Screen, 1)
 		out.Drawn, out.Notices = out.Drawn+answer.Drawn/screen, append(out.Notices, answer.Notices...)
 		for _, c := range answer.Controls {

@@ -68,6 +68,15 @@ function portray(el, isSecret) {
   };
 }
 
+/** Returns a number that changes with the page's text and the values of its fields. */
+function digestOfPage() {
+  let sum = 0;
+  for (const text of [...treeOf(document).texts.map((node) => node.data), ...selectAll('input, textarea, select').map((el) => el.value)]) {
+    for (let i = 0; i < text.length; i++) sum = (Math.imul(sum, 31) + text.charCodeAt(i)) | 0;
+  }
+  return sum;
+}
+
 function inspect({id, masks}) {
   const el = elementOf(id);
   return el && portray(controlOf(el), secretsOf(masks));
@@ -90,6 +99,6 @@ function outline({limit, main, tag, masks, within: withinID}) {
   const isSecret = secretsOf(masks);
   const drawn = drawingSurfaces().map((el) => inView(el)).reduce((sum, r) => sum + (r ? r.width * r.height : 0), 0);
   const notices = selectAll(`${HEADINGS}, [role=alert], [role=status], output`).filter(isShown).slice(0, 12).map(textOf);
-  return {notices: notices.filter((text) => text && !isSecret(text)).map((text) => clipText(text, 80)), drawn, screen: innerWidth * innerHeight,
+  return {digest: digestOfPage(), notices: notices.filter((text) => text && !isSecret(text)).map((text) => clipText(text, 80)), drawn, screen: innerWidth * innerHeight,
     controls: all.filter((el) => kept.has(el)).map((el) => ({...portray(el, isSecret), fits: fits.has(el)}))};
 }

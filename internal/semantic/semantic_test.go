@@ -1,0 +1,123 @@
+package semantic_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/browsertest"
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/semantic"
+)
+
+// outcome words a result: the id of what was found, or the way it was refused.
+func outcome(t *testing.T, r semantic.Result, err error) (id string) {
+	require.NoError(t, err)
+	if r.Status != semantic.Found {
+		return map[semantic.Status]string{semantic.Unknown: "unknown", semantic.Absent: "absent", semantic.Ambiguous: "ambiguous", semantic.Blocked: "blocked"}[r.Status]
+	}
+	require.NoError(t, r.Element.Eval(t.Context(), `function () { return this.id }`, &id))
+	return id
+}
+
+func find(t *testing.T, tab *browser.Tab, description string) string {
+	q, err := query.Parse(description)
+	require.NoError(t, err)
+	r, err := semantic.Find(t.Context(), tab, q, semantic.NeedClick, nil)
+	return outcome(t, r, err)
+}
+
+const orders = `<table><thead><tr><th>Order<th>Total<th></thead>
+	<tr><td>Order 104<td>$5<td><button id=e104>Edit</button>
+	<tr><td>Order 1042<td id=total>$9<td><button id=e1042>Edit</button>
+	<tr><td>Order 1043<td>$7<td></table>`
+
+func TestFind(t *testing.T) {
+	b := browsertest.Browser(t)
+	for html, wants := range map[string]map[string]string{
+		orders: {
+			"Edit in the row of Order 1042": "e1042", "edit for  ORDER 104": "e104", "the second Edit button": "e1042", "the last Edit": "e1042",
+			"Edit": "ambiguous", "Edit in the row of Order 1043": "absent", "Edit in the row of Order 1047": "absent", "the third Edit button": "absent",
+			"the Total of Order 1042": "total", "the red Edit button": "unknown",
+		},
+		`<h1>Save</h1><button id=save>Save</button><a id=as href=#>Save As…</a><button id=x aria-label=Close>×</button><button disabled>Undo</button>
+		<div id=role onclick=0>Archive</div><span id=tab tabindex=0>Pin</span><button hidden>Print</button><button id=log>Log in</button>`: {
+			"the “save” button": "save", "Save": "save", "Save As": "as", "Close": "x", "Undo": "blocked", "the Archive button": "role", "Pin": "tab",
+			"Print": "absent", "Log in": "log", "Log": "absent", "the Save checkbox": "absent",
+		},
+		`<label for=a>Name *</label><input id=a><input id=b placeholder="Search…"><span id=l>City</span><input id=c aria-labelledby=l>
+		<label><input id=d type=checkbox hidden>Gift wrap</label><p>Zip <input id=e></p>`: {
+			"the Name field": "a", "the search box": "b", "the City field": "c", "the Gift wrap checkbox": "d", "the Zip field": "e",
+		},
+		`<button>OK</button><dialog id=d aria-label=Billing><button id=ok>OK</button></dialog><button>Help</button><script>d.showModal()</script>`: {
+			"OK in the Billing dialog": "ok", "OK": "ok", "Help": "blocked", "OK in the Shipping dialog": "absent",
+		},
+		`<table><tr><td>张三<td><button id=a>编辑</button><tr><td>张三丰<td><button id=b>编辑</button></table><button id=s>保 存</button>`: {
+			"保存按钮": "s", "张三那一行的编辑按钮": "a", "第二个编辑按钮": "b", "编辑": "ambiguous",
+		},
+		`<x-a></x-a><x-b></x-b><iframe srcdoc="<iframe srcdoc='<button id=deep>Deep</button><button>Twice</button>'></iframe>"></iframe><button>Twice</button>
+		<div style="height: 3000px"></div><button id=far>Far</button><script>
+		document.querySelector('x-a').attachShadow({mode: 'open'}).innerHTML = '<button id=open>Shown</button>';
+		document.querySelector('x-b').attachShadow({mode: 'closed'}).innerHTML = '<button id=closed>Sealed</button>';</script>`: {
+			"Shown": "open", "Sealed": "closed", "Deep": "deep", "Twice": "ambiguous", "Far": "far",
+		},
+		`<canvas><button>Inside</button></canvas><button style="position: relative; animation: go 1s linear infinite">Runaway</button><style>@keyframes go { from { left: 0 } to { left: 600px } }</style>`: {
+			"Inside": "unknown", "Runaway": "blocked",
+		},
+	} {
+		tab := browsertest.Tab(t, browsertest.HTML(t, b, "<!doctype html>"+html))
+		for description, want := range wants {
+			assert.Equal(t, want, find(t, tab, description), description)
+		}
+	}
+}
+
+func TestSelectors(t *testing.T) {
+	tab := browsertest.Tab(t, browsertest.HTML(t, browsertest.Browser(t), orders+`<label>Name <input id=name></label><button id=odd>Say "a >> b" \ now</button>
+		<p id=host></p><script>host.attachShadow({mode: 'open'}).innerHTML = '<a id=inner href=#>In</a>'</script>`))
+	for selector, want := range map[string]string{
+		"#e104": "e104", "//tr[2]//button": "e1042", "#host >> a": "inner", `label="Name"`: "name", `text='$9'`: "total", `role=textbox[name="NAME" i]`: "name",
+		`tr:has-text("order 1042") >> role=button`: "e1042", `tr:has(:text-is("Order 104")) >> button`: "e104", `role=button[name="Edit"]`: "ambiguous", `role=link[name="in"]`: "absent",
+		`role=button[name="Say \"a >> b\" \\ now"]`: "odd",
+	} {
+		r, err := semantic.Select(t.Context(), tab, selector, semantic.NeedVisible, nil)
+		if assert.Equal(t, want, outcome(t, r, err), selector) && r.Status == semantic.Found {
+			written, err := r.Element.Selector(t.Context(), tab, nil, false)
+			require.NoError(t, err)
+			r, err = semantic.Select(t.Context(), tab, written, semantic.NeedVisible, nil)
+			assert.Equal(t, want, outcome(t, r, err), written)
+		}
+	}
+}
+
+func TestBothSidesFoldAlike(t *testing.T) {
+	page := browsertest.HTML(t, browsertest.Browser(t), "")
+	page.MustEval(semantic.Script())
+	for text := range strings.SplitSeq(`Save As…| ＳＡＶＥ |Don’t|1,000.50|1,5|-5 °C|C++|C#|R & D|$9|50%|< 10|Zoom +|保 存|订单 1042|×|→ Next|e-mail|a`+"\u200b"+`b|Ünï|ﬁle|❤️|`, "|") {
+		assert.Equal(t, query.Fold(text), page.MustEval(`(text) => descrySemantic('fold', text)`, text).Str(), "%q", text)
+	}
+}
+
+func BenchmarkFind(b *testing.B) {
+	chromium := browsertest.Browser(b)
+	for _, rows := range []int{200, 2000} {
+		html := "<table>"
+		for i := range rows {
+			html += fmt.Sprintf("<tr><td>Order %d<td><button>Edit</button>", i)
+		}
+		tab := browsertest.Tab(b, browsertest.HTML(b, chromium, html))
+		q, err := query.Parse("Edit in the row of Order 7")
+		require.NoError(b, err)
+		b.Run(fmt.Sprint(rows), func(b *testing.B) {
+			for b.Loop() {
+				r, err := semantic.Find(b.Context(), tab, q, semantic.NeedVisible, nil)
+				require.NoError(b, err)
+				require.Equal(b, semantic.Found, r.Status)
+			}
+		})
+	}
+}
