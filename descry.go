@@ -97,7 +97,7 @@ func (c *Client) Usage() Usage { return c.engine().Used() }
 // Page wraps the caller's own rod page.
 func (c *Client) Page(page *rod.Page) *Page { return (*Page)(c.engine().Page(page)) }
 
-// Open loads url in a new 1280x800 tab of a headless Chromium, which the first
+// Open loads url, or a file by its path, in a new 1280x800 tab of a headless Chromium, which the first
 // call launches and Close ends. For any other set-up, open the page with rod
 // and pass it to [Client.Page].
 func (c *Client) Open(ctx context.Context, url string) (*Page, error) {

@@ -41,6 +41,10 @@ func (l Locator) openEditor(ctx context.Context, found *engine.Found, s settings
 	if q, _ := query.Parse(l.target.Description); q.Main.Kind == query.Button || q.Main.Kind == query.Link {
 		return nil, &engine.Refusal{Reason: fmt.Sprintf("a %s takes no text", q.Main.Kind)}
 	}
+	before, err := typing.Focused(ctx, tab)
+	if err != nil {
+		return nil, err
+	}
 	if err := tab.Click(ctx, found.Point, l.pointer(browser.Pointer{}, found, s)); err != nil {
 		return nil, err
 	}
@@ -49,7 +53,9 @@ func (l Locator) openEditor(ctx context.Context, found *engine.Found, s settings
 	if l.target.Aimed() {
 		place = Box{X: found.Point.X, Y: found.Point.Y}
 	}
-	clicked, ok, err := typing.Await(ctx, tab, 150*time.Millisecond, func(f *typing.Focus) bool { return f.At(place) })
+	const reach = 80 // CSS pixels within which a prompt that the click opened is
+	near := Box{X: place.X - reach, Y: place.Y - reach, W: place.W + 2*reach, H: place.H + 2*reach}
+	clicked, ok, err := typing.Await(ctx, tab, 150*time.Millisecond, func(f *typing.Focus) bool { return f.At(place) || f.At(near) && !f.Is(before) })
 	if ok || err != nil {
 		return clicked, err
 	}

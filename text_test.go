@@ -70,6 +70,22 @@ func TestTextRung(t *testing.T) {
 	})
 }
 
+// A node editor's number widget: arrows touch its label, and a click opens a prompt beside it.
+func TestStepperWithAPrompt(t *testing.T) {
+	t.Parallel()
+	browsertest.NeedOCR(t)
+	page := openHTML(t, browsertest.Browser(t), descry.Options{}, browsertest.Canvas(`[]`, `<script>
+		pen.fillStyle = '#222';
+		pen.fill(new Path2D('M171 214l10-5v10z'));
+		Object.assign(pen, {font: '12px Arial', textAlign: 'left'}).fillText('value', 185, 218);
+		canvas.onclick = () => {
+			document.body.insertAdjacentHTML('beforeend', '<input style="position: absolute; left: 250px; top: 200px">');
+			document.querySelector('input').focus();
+		};</script>`))
+	require.NoError(t, page.Find("value").Fill(t.Context(), "42"))
+	assert.Equal(t, []string{"42"}, eval[[]string](t, page, `[...document.querySelectorAll('input')].map((el) => el.value)`))
+}
+
 func TestOCRContradictsAModelThatAlwaysPoints(t *testing.T) {
 	t.Parallel()
 	browsertest.NeedOCR(t)

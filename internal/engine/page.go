@@ -3,7 +3,11 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -27,6 +31,10 @@ type Page struct {
 // Open loads address in a new tab of the client's own browser, which the first
 // call launches. The viewport and dpr are as for [browser.Browser.Open].
 func (c *Client) Open(ctx context.Context, address string, viewport coords.Viewport, dpr float64) (*Page, error) {
+	address, err := absolute(address)
+	if err != nil {
+		return nil, err
+	}
 	b, err := c.browser(ctx)
 	if err != nil {
 		return nil, err
@@ -36,6 +44,22 @@ func (c *Client) Open(ctx context.Context, address string, viewport coords.Viewp
 		return nil, err
 	}
 	return c.Page(p), nil
+}
+
+// absolute makes a URL of a file's path, or of "localhost:3000".
+func absolute(address string) (string, error) {
+	address = strings.TrimSpace(address)
+	if info, err := os.Stat(address); err == nil && !info.IsDir() {
+		path, err := filepath.Abs(address)
+		return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String(), err
+	}
+	switch {
+	case regexp.MustCompile(`^(localhost|[\w.-]+:\d+)([/?#]|$)`).MatchString(address):
+		return "http://" + address, nil
+	case !regexp.MustCompile(`^[a-zA-Z][\w+.-]+:`).MatchString(address):
+		return "", fmt.Errorf("%w: %.200q is neither a file nor a URL that starts with http:// or https://", ErrInput, address)
+	}
+	return address, nil
 }
 
 func (c *Client) browser(ctx context.Context) (*browser.Browser, error) {

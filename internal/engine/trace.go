@@ -173,6 +173,8 @@ func (c *Client) hint(t *Trace, outcome fallback.Outcome) string {
 		return "fix the selector, or set DESCRY_HEAL=warn or on to fall back on the description"
 	case t.Target.Selector != "":
 		return "nothing can safely stand in for the selector: the element is gone, or needs a new selector"
+	case t.Action == "wait gone" && c.cfg.Model == nil:
+		return "narrow the search with In, to leave out what cannot be read, or set DESCRY_MODEL"
 	case c.cfg.Model == nil:
 		return "give the label as it is shown, in quotes, or " + setModel
 	case outcome == fallback.Unsure:

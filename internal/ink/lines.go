@@ -206,7 +206,7 @@ func splitIcons(img *image.RGBA, r run) []image.Rectangle {
 	start := 0
 	for i, p := range pieces {
 		first, last := i == 0, i == len(pieces)-1
-		if first != last && icon(p, Union(slices.Concat(pieces[:i], pieces[i+1:]))) || p != widest && marker(img, p, widest) {
+		if first != last && (icon(p, Union(slices.Concat(pieces[:i], pieces[i+1:]))) || solid(img, p)) || p != widest && marker(img, p, widest) {
 			boxes, start = append(boxes, Union(pieces[start:i]), p), i+1
 		}
 	}
@@ -236,6 +236,32 @@ func icon(piece, text image.Rectangle) bool {
 		return false
 	}
 	return piece.Min.Y < text.Min.Y && piece.Max.Y >= text.Max.Y && h*100 >= text.Dy()*115 || apart && w*10 >= text.Dy()*9 && w*10 >= h*9
+}
+
+// solid reports whether piece is a filled triangle, disc or square, as beside a
+// stepper or a tree item. No letter that wide is convex.
+func solid(img *image.RGBA, piece image.Rectangle) bool {
+	if w, h := piece.Dx(), piece.Dy(); h <= minHeight || h > 48 || w*2 < h || w > h*2 {
+		return false
+	}
+	cover := Cover(img, piece)
+	var rim []image.Point
+	for y := range cover.Rect.Dy() {
+		inked := func(x int) bool { return x >= 0 && x < cover.Rect.Dx() && cover.GrayAt(x, y).Y >= 200 }
+		for x := range cover.Rect.Dx() {
+			if inked(x) && (!inked(x-1) || !inked(x+1)) {
+				rim = append(rim, image.Pt(x, y))
+			}
+		}
+	}
+	for i, a := range rim {
+		for _, b := range rim[:i] {
+			if mid := a.Add(b).Div(2); cover.GrayAt(mid.X, mid.Y).Y < 64 {
+				return false
+			}
+		}
+	}
+	return len(rim) >= piece.Dy()
 }
 
 // marker reports whether piece is a small thing of another colour than word,

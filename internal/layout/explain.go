@@ -55,7 +55,7 @@ func (s *screen) explain(q query.Query) Result {
 	}
 	result := s.unknown(s.labels[main.Label].spots, "%q is on the screen, but not where the description puts it", spelled(main.Label, q.Text))
 	// Rows are plain to see, while a panel may reach further than it seems to.
-	if len(main.Scopes) == 1 && main.Scopes[0].Kind == query.Row && len(s.anchors(main.Scopes[0])) > 0 && main.Kind != "" && !s.labels[main.Label].murky {
+	if len(main.Scopes) == 1 && main.Scopes[0].Kind == query.Row && len(s.anchors(main.Scopes[0])) > 0 && main.Kind != "" && s.labels[main.Label].murky.Empty() {
 		result.Status = Absent
 	}
 	return result
@@ -82,7 +82,9 @@ func (s *screen) missing(q query.Query, label string, whole bool) Result {
 	switch {
 	case s.reader.Languages == "" && strings.ContainsFunc(label, foreign):
 		result.Reason += "; only English and Chinese were read, so name its language for OCR"
-	case s.labels[label].murky || !s.legible(label):
+	case !s.labels[label].murky.Empty():
+		result.Reason += "; some text could not be read, at " + s.where(s.labels[label].murky)
+	case !s.legible(label):
 		result.Reason += "; some text could not be read"
 	case slices.ContainsFunc(s.text, func(l line) bool { return l.mistakable(label) }):
 		result.Reason += "; one letter may have been misread"

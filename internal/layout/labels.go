@@ -27,8 +27,8 @@ type screen struct {
 // sighting is where a label stands on a screen.
 type sighting struct {
 	spots []spot
-	// murky is set if some text that has room for the label could not be read.
-	murky bool
+	// murky is where some text that has room for the label could not be read, if anywhere.
+	murky image.Rectangle
 }
 
 // spot is a place where a label is, or may be.
@@ -127,8 +127,9 @@ func (s *screen) weigh(label string, suspects []line, opinions [][]ocr.Line) {
 		case same, unsure:
 			found.spots = append(found.spots, spot{Line: best.Line, doubtful: verdict == unsure})
 		case illegible:
-			unread = append(unread, l)
-			found.murky = found.murky || l.wordy()
+			if unread = append(unread, l); l.wordy() {
+				found.murky = l.Box
+			}
 		}
 	}
 	var seen []line

@@ -1,0 +1,44 @@
+package descry_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func contents(t *testing.T, path string) string {
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+func TestSnippetsAreTheTestedOnes(t *testing.T) {
+	for doc, c := range map[string]struct{ starts, source string }{
+		"actions.md":    {"go\nfunc ", "apps_e2e_test.go"},
+		"playwright.md": {"ts", "clients/playwright/test/canvas.spec.ts"},
+		"python.md":     {"python", "clients/python/tests/test_harnesses.py"},
+		"robot.md":      {"robotframework", "clients/python/tests/canvas.robot"},
+	} {
+		snippets := regexp.MustCompile("(?s)```"+c.starts+"(.*?)```").FindAllStringSubmatch(contents(t, "docs/"+doc), -1)
+		require.NotEmpty(t, snippets, doc)
+		for _, snippet := range snippets {
+			assert.Contains(t, contents(t, c.source), strings.TrimSpace(snippet[1]), doc)
+		}
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	docs, err := filepath.Glob("docs/*.md")
+	require.NoError(t, err)
+	for _, doc := range append(docs, "README.md") {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllStringSubmatch(contents(t, doc), -1) {
+			_, err := os.Stat(filepath.Join(filepath.Dir(doc), link[1]))
+			assert.NoError(t, err, doc)
+		}
+	}
+}
