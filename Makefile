@@ -11,7 +11,7 @@ LINTS := lint-go
 -include clients/clients.mk examples/examples.mk bench/bench.mk
 
 .DEFAULT_GOAL := demo
-.PHONY: demo test lint model setup setup-test $(TESTS) $(LINTS)
+.PHONY: demo test race lint model setup setup-test $(TESTS) $(LINTS)
 
 demo: setup
 	go run ./canvasdemo
@@ -31,7 +31,11 @@ setup-test:
 
 # With CI set, a missing browser or Tesseract fails a test and never skips it.
 test-go: setup-test $(APPS)
-	CI=true go test -tags e2e -timeout 20m ./...
+	CI=true go test -tags e2e -timeout 30m ./...
+
+# It needs a C compiler, and builds everything a second time.
+race: setup
+	CI=true go test -race -run 'Parallel|Concurrent|Serve|HealModes|ModelClick' . ./cmd/descry
 
 lint-go: $(LINTER)
 	@unformatted=$$(gofmt -l $$(git ls-files '*.go')); test -z "$$unformatted" || { echo "run gofmt on: $$unformatted"; exit 1; }

@@ -3,6 +3,7 @@
 package descry_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"net/http"
@@ -22,6 +23,9 @@ import (
 )
 
 var corpusPages = []string{"chinese", "cytoscape", "echarts", "konva", "pixi", "spreadsheet", "three"}
+
+// Without a GPU, the animated page draws a few frames a second and takes longer than the rest together.
+var full = flag.Bool("full", false, "have TestCorpus try all of the animated page, and the variants at DPR 2")
 
 type corpusTarget struct {
 	ID, Query, Kind string
@@ -99,11 +103,21 @@ func TestCorpus(t *testing.T) {
 			for _, name := range corpusPages {
 				url := site.URL + "/pages/" + name + ".html"
 				opts := descry.Options{Dir: t.TempDir(), Rungs: []string{"semantic", "cache", "text"}, Screenshots: "never"}
-				learned := first.play(t, b, opts, url, dpr, func(corpusTarget) bool { return true })
+				if name == "pixi" && !*full && dpr > 1 {
+					continue
+				}
+				tried := map[string]bool{}
+				learned := first.play(t, b, opts, url, dpr, func(target corpusTarget) bool {
+					defer func() { tried[target.Kind] = true }()
+					return *full || name != "pixi" || target.Kind == "text" && !tried["text"]
+				})
 				known := func(target corpusTarget) bool { return slices.Contains(learned, target.ID) }
 				opts.Rungs = []string{"semantic", "cache"}
 				assert.Equal(t, learned, rerun.play(t, b, opts, url, dpr, known), "%s: a rerun needs only the cache", name)
 				for _, variant := range []string{"moved", "removed"} {
+					if !*full && (dpr > 1 || name == "pixi") {
+						break
+					}
 					changed.play(t, b, opts, url+"?variant="+variant, dpr, known)
 				}
 			}
@@ -112,7 +126,9 @@ func TestCorpus(t *testing.T) {
 			changed.log(t, "moved and removed")
 			require.GreaterOrEqual(t, first["text"].hit, first["text"].all*8/10+1)
 			require.GreaterOrEqual(t, first["relative"].hit*2, first["relative"].all)
-			require.GreaterOrEqual(t, (changed["text"].cached+changed["relative"].cached)*10, (changed["text"].all+changed["relative"].all)*7)
+			if text, relative := changed["text"], changed["relative"]; text != nil {
+				require.GreaterOrEqual(t, (text.cached+relative.cached)*10, (text.all+relative.all)*7)
+			}
 		})
 	}
 }

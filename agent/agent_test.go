@@ -131,13 +131,18 @@ func TestARerunAsksOnlyWhereThePageDiffers(t *testing.T) {
 	assert.Equal(t, []bool{true, true, false, false}, run(strings.Replace(twoPages, "'Enter'", "'Unlock'", 1))[:4])
 }
 
+// board is a canvas app that notes in `dropped` what was dragged where.
+func board() string {
+	return browsertest.Canvas(`[{label: 'Review', x: 20, y: 40}, {label: 'Board', x: 500, y: 300, w: 300, h: 200}, {label: 'Trash', x: 20, y: 600}]`,
+		`<script>var dropped = ''; let from;
+		const at = (e) => things.find(({x, y, w = 120, h = 40}) => e.x >= x && e.x <= x + w && e.y >= y && e.y <= y + h)?.label;
+		onmousedown = (e) => from = at(e); onmouseup = (e) => dropped += from + '>' + at(e)</script>`)
+}
+
 func TestGoalOnACanvas(t *testing.T) {
 	t.Parallel()
 	browsertest.NeedOCR(t)
-	site := browsertest.Serve(t, map[string]string{"/": browsertest.Canvas(`[{label: 'Review', x: 20, y: 40}, {label: 'Board', x: 500, y: 300, w: 300, h: 200}, {label: 'Trash', x: 20, y: 600}]`,
-		`<script>var dropped = ''; let from;
-		const at = (e) => things.find(({x, y, w = 120, h = 40}) => e.x >= x && e.x <= x + w && e.y >= y && e.y <= y + h)?.label;
-		onmousedown = (e) => from = at(e); onmouseup = (e) => dropped += from + '>' + at(e)</script>`)})
+	site := browsertest.Serve(t, map[string]string{"/": board()})
 	b, opts := browsertest.Browser(t), descry.Options{Dir: t.TempDir(), Rungs: []string{"semantic", "cache", "text"}, Timeout: 20 * time.Second}
 	model := says(`{"action":"look"}`, do("drag", "Review", "Board"), done)
 	for _, opts.Vision = range []vision.Model{model, nil} {

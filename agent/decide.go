@@ -103,7 +103,7 @@ func (v view) describe(target text) string {
 
 // decide returns an earlier run's decision for this page, or asks the model.
 func (r *run) decide(ctx context.Context, seen view, e *event.Event) (decision, error) {
-	if d, ok := r.memory.recall(seen); ok && r.invalid(d, seen) == nil && !slices.ContainsFunc(r.tried, func(a attempt) bool { return a.failed && a.same(d) }) {
+	if d, ok := r.memory.recall(seen); ok && d.Action != "look" && r.invalid(d, seen) == nil && !slices.ContainsFunc(r.tried, func(a attempt) bool { return a.failed && a.same(d) }) {
 		return d, nil
 	}
 	budget := r.client.Budgeted()

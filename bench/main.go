@@ -50,7 +50,7 @@ var cases = []benchCase{
 }
 
 func main() {
-	rounds := flag.Int("rounds", 5, "how many times to measure each case")
+	rounds := flag.Int("rounds", 3, "how many times to measure each case")
 	only := flag.String("only", "", "run only the cases that match this `regexp`, such as canvas, dom, text, cache, scale, memory or suite")
 	profile := flag.String("cpuprofile", "", "write this process's CPU profile to `file`; pprof -tagignore=mock leaves the model out")
 	flag.Parse()

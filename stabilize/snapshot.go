@@ -135,13 +135,12 @@ func (c contextReader) Read(p []byte) (int, error) {
 func measure(ctx context.Context, main *browser.Frame) (coords.Viewport, error) {
 	// Read in the isolated world, as charts often have an innerWidth of their own.
 	var window coords.Viewport
-	if err := main.Eval(ctx, `() => ({width: innerWidth, height: innerHeight})`, &window); err != nil {
-		return coords.Viewport{}, err
-	}
+	var reading errgroup.Group
+	reading.Go(func() error { return main.Eval(ctx, `() => ({width: innerWidth, height: innerHeight})`, &window) })
 	var metrics struct {
 		CSSLayoutViewport, CSSVisualViewport struct{ ClientWidth, ClientHeight, Scale float64 }
 	}
-	if err := main.Do(ctx, "Page.getLayoutMetrics", nil, &metrics); err != nil {
+	if err := cmp.Or(main.Do(ctx, "Page.getLayoutMetrics", nil, &metrics), reading.Wait()); err != nil {
 		return coords.Viewport{}, err
 	}
 	layout, visual := metrics.CSSLayoutViewport, metrics.CSSVisualViewport

@@ -80,6 +80,9 @@ func (t *Tab) Call(ctx context.Context, session, method string, params any) (rep
 		reply, err = t.send(ctx, session, method, params)
 		return err
 	})
+	if Transient(err) {
+		t.forgetFrames()
+	}
 	return reply, err
 }
 

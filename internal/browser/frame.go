@@ -57,11 +57,37 @@ func (tree frameTree) flatten(client proto.Client, session string, parent *Frame
 // the descendants that share its process.
 func LocalFrames(ctx context.Context, client proto.Client) ([]*Frame, error) {
 	session := SessionOf(client)
+	tab, _ := client.(*Tab)
+	var known *[]*Frame
+	if tab != nil {
+		if known = tab.known.Load(); known != nil && *known != nil {
+			return slices.Clone(*known), nil
+		}
+	}
 	tree, err := readFrameTree(ctx, client, session)
 	if err != nil {
 		return nil, err
 	}
-	return tree.flatten(client, session, nil), nil
+	frames := tree.flatten(client, session, nil)
+	if known != nil {
+		tab.known.CompareAndSwap(known, new(slices.Clone(frames))) // unless they changed meanwhile
+	}
+	return frames, nil
+}
+
+// KeepFrames lets the tab remember its frames and their worlds, from now until
+// the page reports a change or a call finds one. On a page that keeps its main
+// thread busy, each call that this saves would wait for a whole frame. Call it
+// afresh for each attempt, since the page's owner may turn those reports off.
+func (t *Tab) KeepFrames() (stop func()) {
+	t.known.Store(new([]*Frame))
+	return func() { t.known.Store(nil) }
+}
+
+func (t *Tab) forgetFrames() {
+	for known := t.known.Load(); known != nil && !t.known.CompareAndSwap(known, new([]*Frame)); {
+		known = t.known.Load()
+	}
 }
 
 // SessionOf returns the session that client's calls are meant for.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"maps"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -31,8 +32,9 @@ type Tab struct {
 	gesture  chan struct{} // held for the length of a gesture
 	capture  chan struct{} // held for the length of a screenshot
 	requests requests
-	clock    atomic.Pointer[Frame] // the main frame as last seen, for counting animation frames
-	mac      atomic.Pointer[bool]  // whether the browser runs on macOS, once known
+	clock    atomic.Pointer[Frame]    // the main frame as last seen, for counting animation frames
+	known    atomic.Pointer[[]*Frame] // nil unless frames are kept; empty until they are read
+	mac      atomic.Pointer[bool]     // whether the browser runs on macOS, once known
 
 	mu       sync.Mutex // guards the rest, and is never held across a call
 	pending  map[*pendingCall]bool
@@ -166,6 +168,9 @@ func (t *Tab) handle(event *rod.Message) {
 			_ = t.crashed(session)
 		}
 		return
+	}
+	if strings.HasPrefix(event.Method, "Page.frame") || event.Method == "Page.navigatedWithinDocument" {
+		t.forgetFrames()
 	}
 	var opening proto.PageJavascriptDialogOpening
 	var navigated proto.PageFrameNavigated

@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/descry/descry/coords"
@@ -32,10 +33,12 @@ type pixels struct {
 	held        *Found
 	heldVerdict fallback.Verdict
 	// asked is the frame that the model last saw, and told its verdict.
-	asked *coords.Frame
-	told  fallback.Verdict
-	asks  int
-	read  bool // OCR has run
+	asked    *coords.Frame
+	told     fallback.Verdict
+	asks     int
+	read     bool           // OCR has run
+	reading  sync.WaitGroup // OCR that runs ahead
+	stirring bool           // the cache has an answer, at a place that may not be final
 }
 
 // look climbs the rungs that come after the DOM's.
@@ -66,6 +69,7 @@ func (l *lookup) look(ctx context.Context) (*Found, error) {
 		return nil, nil
 	}
 
+	defer l.readAhead(ctx, first)()
 	still, err := l.page.settle(ctx, first)
 	if err != nil {
 		return nil, err
@@ -100,7 +104,7 @@ func (l *lookup) glance(ctx context.Context, now shot) (*Found, error) {
 	if err := l.climb(ctx, fallback.Rung{Name: fallback.Cache, Try: s.cache}); err != nil || s.found == nil {
 		return nil, err
 	}
-	if s.found.moved {
+	if l.stirring = s.found.moved; l.stirring {
 		l.overrule(fallback.Pass, "an earlier answer may be moving")
 		return nil, nil
 	}
@@ -126,9 +130,13 @@ func (l *lookup) climbPixels(ctx context.Context, still shot, old bool) (*Found,
 		l.seen, l.trace.Frame, l.trace.Still = nil, nil, nil // it may have been scrolled to
 		return found, nil
 	}
-	// The answer is right for its frame whatever the page does next.
-	s.remember(ctx)
+	// The answer is right for its frame whatever the page does next, so it is
+	// stored while the browser draws the next one.
 	held := *found
+	s.found = &held
+	var storing sync.WaitGroup
+	storing.Go(func() { s.remember(ctx) })
+	defer storing.Wait()
 	l.held, l.heldVerdict = &held, l.verdicts[slices.IndexFunc(l.verdicts, fallback.Verdict.Settled)]
 	if old || found.Source != fallback.Cache || overlapsAny(found.claim.Box, s.frame.Moving) {
 		if ok, err := l.recheck(ctx, found); !ok {
@@ -146,6 +154,18 @@ func (c *Client) pixelRungs(s *sight, text, outline, model func(context.Context)
 	return slices.DeleteFunc(rungs, func(r fallback.Rung) bool { return r.Try == nil || !c.uses(r.Name) })
 }
 
+// readAhead starts OCR on a frame while the page settles, if that is likely to
+// be needed. Readings are remembered by their pixels, so what stays as it is
+// need not be read again.
+func (l *lookup) readAhead(ctx context.Context, now shot) (stop func()) {
+	ctx, stop = context.WithCancel(ctx)
+	if c := l.page.client; !l.read && !l.stirring && c.uses(fallback.Text) {
+		frame := l.inScope(now)
+		l.reading.Go(func() { _, _ = c.reader.Survey(ctx, frame, frame.Image.Rect, l.query.Text) }) // the text rung reports any failure
+	}
+	return stop
+}
+
 // textRung keeps the first OCR run out of the wait. Later ones count, or a page
 // that never stops changing would stretch the wait without end.
 func (l *lookup) textRung(s *sight) func(context.Context) (fallback.Verdict, error) {
@@ -153,6 +173,7 @@ func (l *lookup) textRung(s *sight) func(context.Context) (fallback.Verdict, err
 		if !l.read {
 			l.read = true
 			defer l.trace.excuse(time.Now())
+			l.reading.Wait()
 		}
 		v, err := s.text(ctx)
 		if l.absentFromDOM() && v.Outcome != fallback.Found {

@@ -129,12 +129,14 @@ func (p *Page) newLookup(t *Trace, req Request) (*lookup, error) {
 func (l *lookup) run(ctx context.Context, act func(context.Context, *Found) error) (*Found, error) {
 	t, encore := l.trace, true
 	for pause := minPoll; ; pause = min(2*pause, maxPoll) {
+		forget := l.page.tab.KeepFrames()
 		found, err := l.attemptBoth(ctx)
 		if found != nil && !l.req.Gone {
-			if err = l.use(ctx, found, act); err == nil {
-				t.note(l.verdicts)
-				return found, nil
-			}
+			err = l.use(ctx, found, act)
+		}
+		if forget(); found != nil && !l.req.Gone && err == nil {
+			t.note(l.verdicts)
+			return found, nil
 		}
 		var refusal *Refusal
 		switch {

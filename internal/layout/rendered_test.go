@@ -9,12 +9,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-rod/rod"
-	"github.com/go-rod/rod/lib/launcher"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/internal/ocr"
 )
 
@@ -33,12 +32,7 @@ var lures = map[string][]string{
 // TestRenderedPages tries pages unlike the corpus. A refusal is allowed now and then, a wrong answer never.
 func TestRenderedPages(t *testing.T) {
 	needTesseract(t)
-	bin, ok := launcher.LookPath()
-	require.True(t, ok, "no Chromium")
-	chrome := launcher.New().Bin(bin).NoSandbox(true).Leakless(false).Set("enable-lcd-text")
-	defer chrome.Cleanup()
-	browser := rod.New().ControlURL(chrome.MustLaunch()).MustConnect()
-	defer browser.MustClose()
+	browser := browsertest.Browser(t, "--enable-lcd-text").Rod()
 
 	var reader ocr.Reader
 	for name, nowhere := range lures {

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
 )
 
@@ -27,6 +28,31 @@ type key struct {
 type memory struct {
 	mu           sync.Mutex
 	newer, older map[key][]word
+	screens      map[screenKey][]Line // the last few, which spares finding their text again
+}
+
+// screenKey names a survey by everything that it depends on.
+type screenKey struct {
+	pixels       uint64
+	bounds, area image.Rectangle
+	viewport     coords.Viewport
+	noHint, han  bool
+}
+
+func (m *memory) screen(k screenKey) ([]Line, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	lines, ok := m.screens[k]
+	return lines, ok
+}
+
+func (m *memory) putScreen(k screenKey, lines []Line) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.screens == nil || len(m.screens) >= 16 {
+		m.screens = map[screenKey][]Line{}
+	}
+	m.screens[k] = lines
 }
 
 func (m *memory) get(k key) ([]word, bool) {
@@ -97,7 +123,7 @@ func (r *Reader) spread(ctx context.Context, keys []key, covers []*image.Gray) (
 	const fewest, most = 12, 500 // strips for one process
 	n := len(keys)
 	processes := max(min(runtime.GOMAXPROCS(0), (n+fewest-1)/fewest), (n+most-1)/most)
-	r.once.Do(func() { r.running = make(chan struct{}, runtime.GOMAXPROCS(0)) })
+	r.once.Do(r.init)
 	words := make([][]word, n)
 	group, ctx := errgroup.WithContext(ctx)
 	for p := range processes {

@@ -7,8 +7,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"hash/maphash"
 	"image"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -40,6 +42,7 @@ type Reader struct {
 	memory  memory
 	once    sync.Once
 	running chan struct{} // holds a token for each process
+	seed    maphash.Seed
 }
 
 // Line is a run of text: a label, a cell or a line of prose.
@@ -69,6 +72,24 @@ func (r *Reader) Read(ctx context.Context, f *coords.Frame, area image.Rectangle
 
 // Survey is Read with a Line for every mark, so that what could not be read shows.
 func (r *Reader) Survey(ctx context.Context, f *coords.Frame, area image.Rectangle, hint string) ([]Line, error) {
+	r.once.Do(r.init)
+	id := screenKey{maphash.Bytes(r.seed, f.Image.Pix), f.Image.Rect, area, f.Viewport, hint == "", HasHan(hint)}
+	lines, ok := r.memory.screen(id)
+	if !ok {
+		var err error
+		if lines, err = r.survey(ctx, f, area, hint); err != nil {
+			return nil, err
+		}
+		r.memory.putScreen(id, lines)
+	}
+	return slices.Clone(lines), nil
+}
+
+func (r *Reader) init() {
+	r.running, r.seed = make(chan struct{}, runtime.GOMAXPROCS(0)), maphash.MakeSeed()
+}
+
+func (r *Reader) survey(ctx context.Context, f *coords.Frame, area image.Rectangle, hint string) ([]Line, error) {
 	var jobs []job
 	for _, box := range ink.Lines(f) {
 		if part := box.Intersect(area); pixel.Center(box).In(area) && part.Dx()+2*box.Dy() >= box.Dx() {

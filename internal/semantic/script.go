@@ -16,7 +16,7 @@ var sources embed.FS
 // Script returns a function that defines descrySemantic in a document.
 func Script() string {
 	var b strings.Builder
-	b.WriteString("() => {\n")
+	b.WriteString("() => {\nif (globalThis.descrySemantic) return; // another lookup was first, and has handles\n")
 	// In this order, each file's constants are set before another's need them.
 	for name := range strings.FieldsSeq("dom fold visible roles names regions scopes search selectors outline reach surface api") {
 		source, _ := sources.ReadFile("js/" + name + ".js") // embedded, so it is there

@@ -45,7 +45,9 @@ func TestFind(t *testing.T) {
 			"the Total of Order 1042": "total", "the red Edit button": "unknown",
 		},
 		`<h1>Save</h1><button id=save>Save</button><a id=as href=#>Save As…</a><button id=x aria-label=Close>×</button><button disabled>Undo</button>
-		<div id=role onclick=0>Archive</div><span id=tab tabindex=0>Pin</span><button hidden>Print</button><button id=log>Log in</button>`: {
+		<div id=role onclick=0>Archive</div><span id=tab tabindex=0>Pin</span><button hidden>Print</button><button id=log>Log in</button>
+		<a id=both href=#>Copy &amp; close</a><button id=parts><b>Send</b> &amp; <i>archive</i></button>`: {
+			"Copy & close": "both", "send and archive": "parts",
 			"the “save” button": "save", "Save": "save", "Save As": "as", "Close": "x", "Undo": "blocked", "the Archive button": "role", "Pin": "tab",
 			"Print": "absent", "Log in": "log", "Log": "absent", "the Save checkbox": "absent",
 		},
@@ -73,6 +75,21 @@ func TestFind(t *testing.T) {
 		for description, want := range wants {
 			assert.Equal(t, want, find(t, tab, description), description)
 		}
+	}
+}
+
+func TestASearchSeesWhatChangedSinceTheLast(t *testing.T) {
+	page := browsertest.HTML(t, browsertest.Browser(t), `<p id=host>text</p><button id=a>One</button>`)
+	tab := browsertest.Tab(t, page)
+	for _, step := range [][3]string{
+		{"0", "One", "a"},
+		{"a.firstChild.data = 'Two'", "Two", "a"},
+		{"host.attachShadow({mode: 'open'}).innerHTML = '<button id=b>Two</button>'", "Two", "ambiguous"},
+		{"a.remove()", "Two", "b"},
+		{"host.shadowRoot.innerHTML = '<button id=c>Three</button>'", "Three", "c"},
+	} {
+		browsertest.Eval[any](t, page, "void ("+step[0]+")")
+		assert.Equal(t, step[2], find(t, tab, step[1]), step[0])
 	}
 }
 

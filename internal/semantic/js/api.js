@@ -1,4 +1,4 @@
-// What Go may call. Each call sees the page afresh and keeps no element alive.
+// What Go may call. Each call sees the page afresh and keeps alive no element that has left it.
 
 const calls = {
   search, select, check, lift, hits, hitTest, outline, inspect, selectorsFor, portal, maskBoxes, elementOf, fold,

@@ -56,8 +56,29 @@ const isPage = (el) => el === document.body || el === document.documentElement;
 
 const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head']);
 
+/** The document's tree, which outlives a call until a node comes or goes. Walking a large page costs more than searching it. */
+let keptTree = null;
+const keeper = new MutationObserver(dropTree);
+
+function dropTree() {
+  keptTree = null;
+  keeper.disconnect();
+}
+
+function pageTree() {
+  // No observer hears of a new shadow root.
+  if (keptTree && (keeper.takeRecords().length || keptTree.elements.filter(shadowOf).length !== keptTree.roots.length - 1)) dropTree();
+  if (!keptTree) {
+    keptTree = walkFrom(document);
+    for (const root of keptTree.roots) keeper.observe(root, {childList: true, subtree: true});
+  }
+  return keptTree;
+}
+
 /** Lists the elements, text nodes and trees under top, in document order. */
-const treeOf = memo((top) => {
+const treeOf = memo((top) => (top === document ? pageTree() : walkFrom(top)));
+
+function walkFrom(top) {
   const tree = {elements: [], texts: [], roots: []};
   const walk = (root) => {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
@@ -75,7 +96,7 @@ const treeOf = memo((top) => {
   };
   walk(top);
   return tree;
-});
+}
 
 /** Runs a CSS selector on top and on every shadow root under it. */
 const selectAll = (selector, top = document) =>

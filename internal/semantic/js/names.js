@@ -90,6 +90,7 @@ const REQUIRED_MARK = /\s*[(（](required|optional|必填|选填|可选)[)）][\
 /** Returns how well el goes by label: 0 by its name or text, 1 by a lesser name, else -1. */
 function likeness(el, label) {
   const is = (name) => Boolean(name) && (fold(name) === label || fold(name.replace(REQUIRED_MARK, '')) === label);
+  if (!isWidget(el) && textLength(el) > 5000) return is(givenNameOf(el)) ? 0 : is(attr(el, 'title')) ? 1 : -1; // a table is not worth reading
   const content = isNamedByContent(el);
   if (is(givenNameOf(el)) || (content && is(textOf(el))) || is(nameOf(el))) return 0;
   if (labelsOf(el).some((e) => is(textOf(e)) || is(ownTextOf(e)))) return 0;
@@ -102,11 +103,11 @@ function likeness(el, label) {
 const NAMING = ['aria-label', 'alt', 'title', 'placeholder', 'aria-placeholder', 'data-placeholder'];
 
 /** Reduces text to its letters and digits, or failing those its symbols. Texts that fold alike share a key. */
-function keyOf(text) {
-  if (/^[ -~\s]*$/.test(text) && /\w/.test(text)) return text.replace(/[\W_]+/g, '').toLowerCase();
+const keyOf = memo((text) => {
+  if (/^[ -%'-~\s]*$/.test(text) && /\w/.test(text)) return text.replace(/[\W_]+/g, '').toLowerCase();
   const folded = fold(text);
   return folded.replace(/[^\p{L}\p{N}]+/gu, '') || folded;
-}
+});
 
 /** Lists each piece of text on the page, as its key and the element that carries it. */
 const piecesOf = memo((top) => {
@@ -128,7 +129,12 @@ const piecesOf = memo((top) => {
 /** Lists the elements with a piece of text that holds label or that label starts with. It reads no styles. */
 const seedsOf = memo((label) => {
   const key = keyOf(label);
-  return unique(piecesOf(document).filter((piece) => key.startsWith(piece.key) || piece.key.includes(key)).map((piece) => piece.el));
+  const pieces = piecesOf(document);
+  // A thousand Edit buttons start "Edit in the row of …", but nothing on the page goes on from there.
+  const goesOn = (rest) => pieces.some((piece) => rest.startsWith(piece.key) || piece.key.startsWith(rest));
+  const starts = [...new Set(pieces.map((piece) => piece.key))].filter((start) => key.startsWith(start));
+  const good = new Set(starts.filter((start) => goesOn(key.slice(start.length)) || goesOn(key.slice(start.length).replace(/^and/, ''))));
+  return unique(pieces.filter((piece) => good.has(piece.key) || piece.key.includes(key)).map((piece) => piece.el));
 });
 
 /** Maps an element to those that name it in their aria-labelledby. */

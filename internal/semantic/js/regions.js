@@ -128,7 +128,7 @@ function rowsNamed(label) {
   ));
 }
 
-const headers = () => selectAll('th, thead td, [role=columnheader]').filter((el) => roleOf(el) !== 'rowheader' && (isShown(el) || isBoxless(el)));
+const headers = memo(() => selectAll('th, thead td, [role=columnheader]').filter((el) => roleOf(el) !== 'rowheader' && (isShown(el) || isBoxless(el))));
 
 /** Reads "order 1042" as the cell "1042" under the header "Order". */
 function cellsUnderHeader(label) {
@@ -151,9 +151,10 @@ function columnOf(header) {
 }
 
 function columnsNamed(label) {
+  const says = (el) => (isShown(el) || isBoxless(el)) && [textOf, ownTextOf].some((read) => fold(read(el)) === label);
   const named = firstOf(
     () => headers().filter((el) => likeness(el, label) >= 0),
-    () => holdersOfWhole(label).map((el) => closest(el, (e) => roleOf(e) === 'columnheader')),
+    () => headers().filter((el) => roleOf(el) === 'columnheader' && treeOf(el).elements.some(says)),
   );
   return unique(named).map(columnOf);
 }
