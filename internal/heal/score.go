@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/descry/descry/internal/query"
 )
 
 // Traits are what similarity is measured on.
@@ -64,22 +66,7 @@ func overlap(a, b map[string]string) float64 {
 
 // alike is 1 less the share of letters to edit, or 0 if that is under floor.
 func alike(a, b string, floor float64) float64 {
-	x, y := []rune(a), []rune(b)
-	row := make([]int, len(y)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range x {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range y {
-			if x[i] != y[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	if likeness := 1 - float64(row[len(y)])/float64(max(len(x), len(y), 1)); likeness >= floor {
+	if likeness := 1 - float64(query.Distance(a, b))/float64(max(len([]rune(a)), len([]rune(b)), 1)); likeness >= floor {
 		return likeness
 	}
 	return 0

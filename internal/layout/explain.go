@@ -114,7 +114,7 @@ func (s *screen) legible(label string) bool {
 // font, Tesseract can be sure of the same wrong letter at every size.
 func (l line) mistakable(label string) bool {
 	want := key(label)
-	return length(want) >= 3 && (l.resembles(want) || digits(l.folded) == digits(label) && distance(l.keys[0], want) == 1)
+	return length(want) >= 3 && (l.resembles(want) || digits(l.folded) == digits(label) && query.Distance(l.keys[0], want) == 1)
 }
 
 // suggests reports whether l could be what a person calls label: it contains
@@ -132,9 +132,9 @@ func (l line) suggests(label string) bool {
 func (s *screen) nearMisses(label string) []ocr.Line {
 	want := key(label)
 	lines := slices.DeleteFunc(slices.Clone(s.text), func(l line) bool {
-		return l.Confidence < 0.5 || !within(label, l.folded) && !within(l.folded, label) && distance(l.keys[0], want)*2 > length(want)
+		return l.Confidence < 0.5 || !within(label, l.folded) && !within(l.folded, label) && query.Distance(l.keys[0], want)*2 > length(want)
 	})
-	slices.SortStableFunc(lines, func(a, b line) int { return distance(a.keys[0], want) - distance(b.keys[0], want) })
+	slices.SortStableFunc(lines, func(a, b line) int { return query.Distance(a.keys[0], want) - query.Distance(b.keys[0], want) })
 	var misses []ocr.Line
 	for _, l := range lines {
 		if len(misses) < 3 && !slices.ContainsFunc(misses, func(m ocr.Line) bool { return m.Text == l.Text }) {

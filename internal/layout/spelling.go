@@ -54,26 +54,6 @@ func spellings(text string) []string {
 // raises a doubt; it never makes a match.
 var lookalikes = strings.NewReplacer("1", "l", "i", "l", "0", "o", "5", "s", "rn", "m", "vv", "w", " ", "", ".", "", ",", "")
 
-// distance returns the number of characters to add, drop or change to make a into b.
-func distance(a, b string) int {
-	x, y := []rune(a), []rune(b)
-	row := make([]int, len(y)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range x {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range y {
-			if x[i] != y[j] {
-				diagonal++
-			}
-			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(y)]
-}
-
 func length(s string) int { return len([]rune(s)) }
 
 func hasDigit(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }
@@ -111,7 +91,7 @@ func (l line) near(want string) bool {
 	if d := length(l.keys[0]) - length(want); max(d, -d) > slack+1 {
 		return false
 	}
-	return l.resembles(want) || distance(l.keys[0], want) <= min(slack, length(want)-1)
+	return l.resembles(want) || query.Distance(l.keys[0], want) <= min(slack, length(want)-1)
 }
 
 func (l line) resembles(want string) bool {

@@ -115,3 +115,23 @@ func Opposed(want, got string) string {
 	}
 	return ""
 }
+
+// Distance returns the number of characters to add, drop or change to make a into b.
+func Distance(a, b string) int {
+	x, y := []rune(a), []rune(b)
+	row := make([]int, len(y)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range x {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range y {
+			if x[i] != y[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(y)]
+}
