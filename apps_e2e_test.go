@@ -194,7 +194,9 @@ func (r reader) Complete(ctx context.Context, req vision.Request) (vision.Reply,
 // TestAppsRerunWithoutTheModel has a model find each app's canvas targets, and
 // then counts what a second run in a fresh page asks it.
 func TestAppsRerunWithoutTheModel(t *testing.T) {
-	t.Parallel()
+	if !*full {
+		t.Skip("it needs -full")
+	}
 	browsertest.NeedOCR(t)
 	site, b := serveApps(t), browsertest.Browser(t)
 	model := reader{newClient(t, descry.Options{Rungs: []string{"text"}})}
@@ -205,9 +207,13 @@ func TestAppsRerunWithoutTheModel(t *testing.T) {
 			for run := range asked {
 				d := newClient(t, opts)
 				(*engine.Client)(d).Watch(false, func(trace *engine.Trace) {
-					if trace.Usage.Calls > 0 {
+					if trace.Usage.Calls == 0 {
+						return
+					}
+					t.Logf("run %d: %s %s: %d calls", run+1, trace.Action, trace.Target, trace.Usage.Calls)
+					// That a target is absent is never cached. OCR would tell, but it is off here.
+					if trace.Action != "scroll until" && trace.Action != "wait gone" {
 						asked[run] = append(asked[run], fmt.Sprint(trace.Action, " ", trace.Target))
-						t.Log(run, trace.Action, trace.Target, trace.Usage.Calls, trace.Verdicts)
 					}
 				})
 				page := d.Page(browsertest.Open(t, b, site+app.name, 1))

@@ -25,7 +25,7 @@ import (
 var corpusPages = []string{"chinese", "cytoscape", "echarts", "konva", "pixi", "spreadsheet", "three"}
 
 // Without a GPU, the animated page draws a few frames a second and takes longer than the rest together.
-var full = flag.Bool("full", false, "have TestCorpus try all of the animated page, and the variants at DPR 2")
+var full = flag.Bool("full", false, "also run the slow parts: all of the corpus's animated page, its variants at DPR 2, and the apps with a model")
 
 type corpusTarget struct {
 	ID, Query, Kind string

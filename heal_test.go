@@ -98,6 +98,10 @@ func TestLookAlikesAreNoHeal(t *testing.T) {
 		{"Follow", `<button id=it name=go>Follow</button>`, `<button id=x name=go>Unfollow</button>`, ""},
 		{"Order 7", `<a id=it href=#o>Order 7</a>`, `<a id=x href=#o>Order 8</a>`, ""},
 		{"Edit", `<ul><li>Ann <button id=it>Edit</button><li>Bo <button id=y>Edit</button></ul>`, `<ul><li>Bo <button id=y>Edit</button></ul>`, ""},
+		{"Delete", `<ul><li>Ann <button id=it>Delete</button></ul>`, `<ul><li>Bo <button id=x>Delete</button></ul>`, ""},
+		{"Confirm", `<div role=dialog aria-label="Save changes"><button id=it>Confirm</button></div>`, `<div role=dialog aria-label="Delete account"><button id=x>Confirm</button></div>`, ""},
+		{"the pencil", `<button id=it class=btn style="padding: 9px"><i class=edit></i></button>`, `<button id=x class=btn style="padding: 9px"><i class=share></i></button>`, ""},
+		{"the pencil", `<button id=it class=btn style="padding: 9px"><i class=edit></i></button>`, `<button id=x class=btn style="padding: 9px"><i class=edit></i></button>`, "x"},
 		{"Edit", `<ul><li>Order 7 <button id=it>Edit</button></ul>`, `<ul><li>Order 8 <button id=x>Edit</button></ul>`, ""},
 	} {
 		target := page.Find(c.description).Selector(fmt.Sprintf("#it:not(.case%d)", i))

@@ -91,11 +91,11 @@ func logsIn(_ context.Context, prompt string) string {
 func TestOneLoginGoalOnTwoUIs(t *testing.T) {
 	t.Parallel()
 	b := browsertest.Browser(t)
-	for _, html := range []string{plainForm, twoPages} {
+	for html, shown := range map[string]string{plainForm: "Welcome", twoPages: "Your key is {{password}}"} {
 		site, dir, model := browsertest.Serve(t, map[string]string{"/": html}), t.TempDir(), &scripted{decide: logsIn}
 		for _, rerun := range []bool{false, true} {
 			page := open(t, b, site.URL, descry.Options{Dir: dir, Vision: model})
-			result, err := agent.Run(t.Context(), page, "log in as demo with "+password, agent.Secret("password", password), agent.UntilVisible("the Welcome heading"))
+			result, err := agent.Run(t.Context(), page, "log in as demo with "+password, agent.Secret("password", password), agent.UntilVisible("the Welcome heading"), agent.UntilVisible(shown))
 			require.NoError(t, err)
 			assert.Equal(t, agent.Verified, result.Status)
 			assert.Equal(t, "demo/"+password, state(t, page, "who"))
@@ -174,7 +174,7 @@ func TestFuses(t *testing.T) {
 		<button onclick="did.push('more'); this.after(' ' + did.length)">More</button><button onclick="did.push('idle')" style="all: unset">Idle</button>
 		<a href="` + elsewhere.URL + `">Partner</a><button onclick="location = '` + elsewhere.URL + `'">Jump</button><a href="/logout">Bye</a>
 		<form onsubmit="did.push('ordered'); return false"><input aria-label=Note autofocus><button>Place order</button></form>
-		<div role=dialog>Erase everything? <button onclick="did.push('yes')">Yes</button></div><iframe src="` + elsewhere.URL + `"></iframe>`})
+		<div role=dialog>Erase everything? <button onclick="did.push('yes')">Yes</button><input aria-label=Name onkeydown="did.push('erased')"></div><button class=btn-delete onclick="did.push('cross')">×</button><iframe src="` + elsewhere.URL + `"></iframe>`})
 	never := agent.Until(func(context.Context) (bool, error) { return false, nil })
 	for name, c := range map[string]struct {
 		model  *scripted
@@ -188,6 +188,9 @@ func TestFuses(t *testing.T) {
 		"pays in Chinese":             {says(do("click", "2", "")), nil, agent.ErrRefused, ""},
 		"clicks a bare icon":          {says(do("click", "3", "")), nil, agent.ErrRefused, ""},
 		"follows a link to log out":   {says(do("click", "Bye", "")), nil, agent.ErrRefused, ""},
+		"clicks a cross":              {says(do("click", "×", "")), nil, agent.ErrRefused, ""},
+		"sends a newline":             {says(do("press", "Note", "\n")), nil, agent.ErrRefused, ""},
+		"presses Enter in a dialog":   {says(do("press", "Name", "Enter")), nil, agent.ErrRefused, ""},
 		"says yes":                    {says(do("click", "Yes", "")), nil, agent.ErrRefused, ""},
 		"presses Enter in a form":     {says(do("click", "Note", ""), do("press", "", "Enter")), nil, agent.ErrRefused, ""},
 		"presses Enter on a field":    {says(do("press", "Note", "enter")), nil, agent.ErrRefused, ""},

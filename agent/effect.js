@@ -16,18 +16,21 @@ function (submits) {
   const words = pressed.flatMap((el) => [
     textOf(el), el.matches('input:is([type=submit], [type=button], [type=reset])') ? el.value || el.type : '', el.type === 'reset' ? 'reset' : '',
     ...['aria-label', 'title', 'alt', 'id', 'data-testid', 'data-action'].map((name) => el.getAttribute(name)),
-    // An icon has only its class to say what it is.
-    textOf(el).trim() ? '' : [el, ...(el.matches('a, button, [role=button]') ? el.querySelectorAll('i, svg, span, img') : [])].map((e) => `${e.getAttribute('class')} ${e.getAttribute('alt')}`).join(' '),
+    // An icon has only its markup to say what it is.
+    ...(/\p{L}/u.test(textOf(el)) ? [] : [el, ...(el.matches('a, button, [role=button]') ? el.querySelectorAll('*') : [])])
+      .flatMap((e) => ['class', 'alt', 'data-testid', 'data-icon', 'href', 'xlink:href'].map((name) => (e === el && name === 'href' ? '' : e.getAttribute(name)))),
+    textOf(el).includes('🗑') ? 'trash' : '',
   ]);
   if (leaves) words.push(address.pathname.split('/').filter(Boolean).at(-1));
   if (form) words.push(form.getAttribute('aria-label'), form.getAttribute('id'), form.getAttribute('name'));
   // "Yes" means whatever the question was.
-  const question = up(control, 'dialog, [role=dialog], [role=alertdialog], [aria-modal=true]') ?? form;
-  if (question && words.some((word) => /^\s*(ok(ay)?|yes\b.*|confirm|continue|proceed|确定|确认|是的?|继续|好的?)\s*$/i.test(word ?? ''))) words.push(question.innerText.slice(0, 300));
+  const dialog = up(control, 'dialog, [role=dialog], [role=alertdialog], [role=tooltip], [popover], [aria-modal=true]');
+  const agrees = words.some((word) => /^(ok(ay)?|yes.*|confirm|continue|proceed|确定|确认|是的?|继续|好的?)$/i.test(word?.replace(/\s/g, '') ?? ''));
+  if (agrees || (submits && dialog && control.matches(':read-write'))) words.push((dialog ?? form)?.innerText.slice(0, 300));
   return {
     frame: location.protocol === 'about:' && origin !== 'null' ? origin : location.href,
     goes: leaves ? address.href : '',
-    words: words.filter(Boolean).map((word) => word.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/-/g, ' ')),
+    words: words.filter(Boolean).map((word) => word.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-#]/g, ' ')),
     editable: this.matches(':read-write'),
   };
 }

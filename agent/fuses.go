@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/query"
@@ -82,8 +83,9 @@ func (r *run) guard(ctx context.Context, found *engine.Found) error {
 	if step == nil || slices.Contains([]string{"hover", "scroll", "scroll_until", "wait_visible", "wait_gone"}, step.Action) {
 		return nil
 	}
-	key := strings.ToLower(step.Value[strings.LastIndex(step.Value, "+")+1:])
-	submits := step.Action == "press" && (key == "enter" || key == "return" || key == "numpadenter") || step.Action == "fill" && strings.ContainsAny(step.Value, "\r\n")
+	keys, _ := browser.ParseKeys(step.Value) // for a press, it has parsed before
+	key := keys.Name()
+	submits := step.Action == "press" && key == "Enter" || step.Action == "fill" && strings.ContainsAny(step.Value, "\r\n")
 	var words []string
 	for first := true; first || found != nil; first = false {
 		e, err := r.effectOn(ctx, found, submits)
@@ -97,7 +99,7 @@ func (r *run) guard(ctx context.Context, found *engine.Found) error {
 		if typed := step.Action == "fill" || step.Action == "press"; submits || !typed || !e.Editable {
 			words = append(append(words, e.Words...), step.Target)
 		}
-		if step.Action == "press" && !e.Editable && (key == "delete" || key == "del" || key == "backspace") {
+		if step.Action == "press" && !e.Editable && (key == "Delete" || key == "Backspace") {
 			words = append(words, "delete")
 		}
 		if found != nil {

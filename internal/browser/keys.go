@@ -85,6 +85,9 @@ type Keys struct {
 	hold Modifiers
 }
 
+// Name returns the key, without its modifiers, as KeyboardEvent.key has it.
+func (k Keys) Name() string { return k.key.name }
+
 // ParseKeys reads a key or a combination: "Enter", "a", "Control+Shift+Z",
 // "ctrl++". Names may be in any case, and so may a letter after a modifier.
 func ParseKeys(combo string) (Keys, error) {

@@ -25,6 +25,9 @@ func (p *Page) Outline(ctx context.Context, s semantic.Survey) (semantic.Listing
 			}
 		}
 	}
+	if len(p.client.cfg.MaskBoxes) > 0 { // a notice has no box to compare
+		listing.Notices = nil
+	}
 	return listing, err
 }
 

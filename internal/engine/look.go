@@ -135,7 +135,9 @@ func (l *lookup) climbPixels(ctx context.Context, still shot, old bool) (*Found,
 	held := *found
 	s.found = &held
 	var storing sync.WaitGroup
-	storing.Go(func() { s.remember(ctx) })
+	if !l.trace.secret() {
+		storing.Go(func() { s.remember(ctx) })
+	}
 	defer storing.Wait()
 	l.held, l.heldVerdict = &held, l.verdicts[slices.IndexFunc(l.verdicts, fallback.Verdict.Settled)]
 	if old || found.Source != fallback.Cache || overlapsAny(found.claim.Box, s.frame.Moving) {

@@ -65,6 +65,9 @@ func (p *Page) Do(ctx context.Context, req Request, act func(context.Context, *F
 		return nil, &fallback.Error{Description: req.String(), Outcome: fallback.Failed, Cause: err}
 	}
 	t := p.client.begin(req.Target, req.Action)
+	if t.hide = p.watch.Hide; t.secret() {
+		t.model = nil
+	}
 	var found *Found
 	l, err := p.newLookup(t, req)
 	if err == nil {
@@ -74,7 +77,6 @@ func (p *Page) Do(ctx context.Context, req Request, act func(context.Context, *F
 	if found == nil && err == nil && (p.client.wantsFrames() || !t.gone && p.client.cfg.Screenshots != "never") && t.Frame == nil {
 		t.Frame, _ = p.Snapshot(ctx) // a picture of a refusal is a courtesy
 	}
-	t.hide = p.watch.Hide
 	if err = p.client.finish(ctx, t, found, err); p.watch.Done != nil {
 		p.watch.Done(t)
 	}

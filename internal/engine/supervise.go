@@ -36,8 +36,13 @@ func (p *Page) masks() []string {
 	return masks
 }
 
-// Selector returns a selector for a control of the page's outline.
+// Selector returns a selector for a control of the page's outline, or "" if
+// that has gone. A list may reuse an element for another row, which counts as gone.
 func (p *Page) Selector(ctx context.Context, c *semantic.Control) (string, error) {
+	now, err := c.Inspect(ctx, p.masks())
+	if now == nil || c.Name != "" && now.Name != c.Name || c.Context != "" && now.Context != c.Context {
+		return "", err
+	}
 	return c.Selector(ctx, p.tab, p.masks(), c.InRow)
 }
 
@@ -56,11 +61,15 @@ func (l *lookup) supervise(ctx context.Context, found *Found) error {
 	return &Refusal{Reason: "it has to be found again after the wait for permission", Retry: true}
 }
 
-// scrub takes the supervisor's secrets out of what the rungs quoted from the page.
+// secret reports whether the description holds a secret, and so may reach neither a model nor the cache.
+func (t *Trace) secret() bool { return t.hide != nil && t.hide(t.Target.String()) != t.Target.String() }
+
+// scrub takes the supervisor's secrets out of a finished lookup.
 func (t *Trace) scrub() {
 	if t.hide == nil {
 		return
 	}
+	t.Target.Description, t.Target.Selector, t.Path = t.hide(t.Target.Description), t.hide(t.Target.Selector), t.hide(t.Path)
 	for i := range t.Verdicts {
 		v := &t.Verdicts[i]
 		v.Reason, v.Candidates = t.hide(v.Reason), slices.Clone(v.Candidates)

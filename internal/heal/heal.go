@@ -36,6 +36,8 @@ type Seen struct {
 	Marks []string `json:"marks,omitempty"`
 	// Neighbours were on the page beside it, so none of them is it.
 	Neighbours []string `json:"neighbours,omitempty"`
+	// Dangers are those that its dialog, panel or icon announced.
+	Dangers []string `json:"dangers,omitempty"`
 	// Plain is set if it is text, not a control.
 	Plain bool `json:"plain,omitempty"`
 	// Loose is set if it did not fit the description's kind or scope even then.
@@ -47,11 +49,13 @@ func TraitsOf(c *semantic.Control) Traits {
 	return Traits{Role: c.Role, Name: c.Name, Tag: c.Tag, ID: c.HTMLID, Classes: strings.Join(c.Classes, " "), Path: strings.Join(c.Path, " "), Attributes: c.Attributes}
 }
 
-func (t Traits) identity() string { return t.Role + " " + query.Fold(t.Name) }
+func (t Traits) identity() string {
+	return t.Role + " " + cmp.Or(query.Fold(t.Name), t.Attributes["icon"])
+}
 
 // Observe notes c, which q describes, among all the controls of its page.
 func Observe(c *semantic.Control, all []*semantic.Control, q query.Query) *Seen {
-	s := &Seen{Traits: TraitsOf(c), Plain: !c.Control, Loose: !c.Fits}
+	s := &Seen{Traits: TraitsOf(c), Plain: !c.Control, Loose: !c.Fits, Dangers: dangersOf(c)}
 	s.Keys = keysOf(s.Traits, q)
 	marks, scores := query.Words(c.Context), map[string]float64{}
 	for _, other := range all {
@@ -72,9 +76,9 @@ func Observe(c *semantic.Control, all []*semantic.Control, q query.Query) *Seen 
 		}
 	}
 	// Today's only row is not tomorrow's, unless the description names the row itself.
-	if !s.Twins {
+	if own := query.Words(c.Name); !s.Twins {
 		marks = slices.DeleteFunc(marks, func(word string) bool {
-			return !c.InRow || len(q.Main.Scopes) > 0 && c.Fits || !strings.ContainsFunc(word, unicode.IsDigit)
+			return !c.InRow || len(q.Main.Scopes) > 0 && c.Fits || slices.Contains(own, word)
 		})
 	}
 	s.Marks = marks[:min(len(marks), 3)] // the first cells name a row; later ones hold its state
@@ -84,7 +88,7 @@ func Observe(c *semantic.Control, all []*semantic.Control, q query.Query) *Seen 
 }
 
 var (
-	identifying = regexp.MustCompile(`^(name|href|value|autocomplete|placeholder|title|aria-label|aria-controls|onclick|formaction|panel|data-.+)$`)
+	identifying = regexp.MustCompile(`^(name|href|value|autocomplete|placeholder|title|aria-label|aria-controls|onclick|formaction|panel|icon|data-.+)$`)
 	incidental  = regexp.MustCompile(`^data-.*(index|pos|row|col|order|size|variant|colou?r|theme|toggle|slot|type|style|icon|side|align|orientation)|=(#|on|off|true|false|javascript:.*)$`)
 )
 
@@ -100,13 +104,16 @@ func keysOf(t Traits, q query.Query) []string {
 	if t.ID != "" && !strings.ContainsFunc(t.ID, unicode.IsDigit) {
 		keys = append(keys, "id="+t.ID)
 	}
-	if t.Name == "" { // an icon has little else
-		for class := range strings.FieldsSeq(t.Classes) {
-			keys = append(keys, "class="+class)
-		}
-	}
 	slices.Sort(keys)
 	return keys
+}
+
+func dangersOf(c *semantic.Control) []string {
+	text := strings.ReplaceAll(c.Attributes["icon"], "-", " ")
+	if !c.InRow { // a row has its Delete link beside everything
+		text += " " + c.Context
+	}
+	return query.Dangers(text)
 }
 
 // Excludes returns why c is another element than the one seen, or "". With
@@ -121,6 +128,8 @@ func (s *Seen) Excludes(c *semantic.Control) string {
 		return "it was on the page beside the element that has gone"
 	case slices.ContainsFunc(s.Marks, func(mark string) bool { return !slices.Contains(words, mark) }):
 		return fmt.Sprintf("it is not the one with %q", strings.Join(s.Marks, " "))
+	case slices.ContainsFunc(dangersOf(c), func(danger string) bool { return !slices.Contains(s.Dangers, danger) }):
+		return "its icon, dialog or panel looks destructive, which the element's did not"
 	case s.Twins && len(s.Marks) == 0:
 		return "there were several of this name, and nothing tells which this is"
 	}
@@ -143,7 +152,7 @@ func (s *Seen) Contradicts(c *semantic.Control, q query.Query) string {
 	switch {
 	case !c.Fits && (s == nil || !s.Loose):
 		return "it is of another kind, or outside the scope"
-	case slices.ContainsFunc(labels, func(label string) bool { return query.Fold(label) == query.Fold(c.Name) }):
+	case slices.ContainsFunc(labels, func(label string) bool { return c.Name != "" && query.Fold(label) == query.Fold(c.Name) }):
 		return ""
 	case q.Main.Quoted:
 		return "it does not have the quoted label"

@@ -22,6 +22,7 @@ func TestCorpus(t *testing.T) {
 	var cases []struct {
 		Image, Query, Kind string
 		Box                *coords.Box
+		DPR                float64
 	}
 	require.NoError(t, json.Unmarshal(data, &cases))
 
@@ -29,6 +30,9 @@ func TestCorpus(t *testing.T) {
 	var f *coords.Frame
 	total, right := map[string]int{}, map[string]int{}
 	for i, c := range cases {
+		if c.DPR != 1 { // the root package's test covers DPR 2, live
+			continue
+		}
 		if i == 0 || c.Image != cases[i-1].Image {
 			f = open(t, corpus+c.Image)
 		}

@@ -1,13 +1,30 @@
-async ({step, masks, point}) => {
+async ({step, masks, point, selector}) => {
   const freeze = FREEZE;
   const judge = (window[Symbol.for('descry.judge')] ??= (JUDGE)({}));
 
+  function isCSS(mask) {
+    try {
+      return document.createElement('p').matches(mask) || true;
+    } catch {
+      return false;
+    }
+  }
+
+  /** Says why the DOM element that pixels found cannot stand in for a broken locator, or returns "". */
+  function unfit(element) {
+    if (!element.control) return `that is the page's ${element.role} "${element.name}", which takes no input`;
+    const missing = selector.match(/\d{2,}/g)?.find((number) => /\d/.test(element.context) && !element.context.includes(number));
+    return missing ? `it is in "${element.context}", and the locator says ${missing}` : '';
+  }
+
   // The judge sees one document. Frames of the same origin are searched from here.
   function framedMasks(doc, x, y) {
-    return [...doc.querySelectorAll('iframe, frame')].filter((frame) => frame.contentDocument).flatMap((frame) => {
+    return [...doc.querySelectorAll('iframe, frame')].flatMap((frame) => {
       const outer = frame.getBoundingClientRect();
+      // What a mask may match in there cannot be known, so all of it is painted out.
+      if (!frame.contentDocument || !masks.every(isCSS)) return masks.length ? [{x: x + outer.x, y: y + outer.y, w: outer.width, h: outer.height}] : [];
       const [left, top] = [x + outer.x + frame.clientLeft, y + outer.y + frame.clientTop];
-      const css = ['input[type=password]', ...masks].filter((selector) => CSS.supports(`selector(:is(${selector}))`));
+      const css = ['input[type=password]', ...masks];
       const boxes = [...frame.contentDocument.querySelectorAll(`:is(${css})`)].map((el) => el.getBoundingClientRect());
       return [...boxes.map((r) => ({x: left + r.x, y: top + r.y, w: r.width, h: r.height})), ...framedMasks(frame.contentDocument, left, top)];
     });
@@ -31,9 +48,11 @@ async ({step, masks, point}) => {
       return describe();
     case 'restore':
       return describe().finally(() => freeze({restore: true}));
-    case 'hit':
+    case 'hit': {
       await frame();
-      return {blocked: (await judge('hitTest', point)).blocked ?? ''};
+      const {blocked, element} = await judge('hitTest', point);
+      return {blocked: blocked || (selector && element ? unfit(element) : '')};
+    }
     case 'hold':
       await frame();
       await frame();

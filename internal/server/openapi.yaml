@@ -66,9 +66,10 @@ paths:
                   script:
                     type: string
                     description: >-
-                      An async JavaScript function of {step, masks, point}. The step "freeze" holds the page still and "restore"
+                      An async JavaScript function of {step, masks, point, selector}. The step "freeze" holds the page still and "restore"
                       lets it go; both give {url, viewport, masks}. "hit" gives {blocked}, which says why input at the point
-                      would not reach what is seen there, or is empty. "hold" waits two frames.
+                      would not reach what is seen there, or could not stand in for the broken selector; it is otherwise empty.
+                      "hold" waits two frames.
                   masks: {type: array, items: {type: string}, description: Selectors to pass to the script.}
                   heal: {enum: ["off", warn, "on"]}
                   timeout_ms: {type: integer, description: How long to wait for a target.}

@@ -173,18 +173,19 @@ func typeBlind(ctx context.Context, tab *browser.Tab, focus *Focus, run string) 
 		if err := key(ctx, tab, r); err != nil {
 			return err
 		}
-		limit := time.Duration(0)
-		if i == 0 {
-			limit = settling
-		}
-		now, opened, err := Await(ctx, tab, limit, func(*Focus) bool { return true })
+		now, err := Focused(ctx, tab)
 		if err != nil {
 			return err
 		}
-		if end := i + utf8.RuneLen(r); opened {
+		handled = handled && now.Handled && now.Is(focus) // which only the first reading after a key shows
+		if i == 0 && !now.Editor {
+			if now, _, err = Await(ctx, tab, settling, func(*Focus) bool { return true }); err != nil {
+				return err
+			}
+		}
+		if end := i + utf8.RuneLen(r); now.Editor {
 			return typeInto(ctx, tab, now, run[:end], run[end:])
 		}
-		handled = handled && now.Handled && now.Is(focus)
 	}
 	if handled {
 		return nil

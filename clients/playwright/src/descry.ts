@@ -97,7 +97,7 @@ export class Descry {
       const skip = asked !== undefined && (!last || asked === screen.screenshot);
       let result = await this.server.call<Result>('locate', {...screen, description, action, selector, site, interim: !last, skip_model: skip, picture: last || !!locator});
       if (asked === undefined) [asked, deadline] = [screen.screenshot, deadline + Date.now() - start];
-      if (result.outcome === 'found') result = await this.check(description, action, result, last);
+      if (result.outcome === 'found') result = await this.check(description, action, result, last, selector);
       if (result.outcome === 'found') return {point: result.point, box: result.box, source: result.source, confidence: result.confidence};
       if (last || result.outcome === 'would_heal') {
         if (result.picture) await this.info.attach(`descry: ${description}`, {body: Buffer.from(result.picture, 'base64'), contentType: 'image/png'});
@@ -108,11 +108,11 @@ export class Descry {
   }
 
   /** Checks a match on a fresh screenshot, then moves the pointer there and asks the page what is under it. */
-  private async check(description: string, action: string, found: Result, picture: boolean): Promise<Result> {
+  private async check(description: string, action: string, found: Result, picture: boolean, selector?: string): Promise<Result> {
     const now = await this.server.call<Result>('check', {...(await this.still()), description, proof: found.proof, picture});
     if (now.outcome !== 'found') return now;
     if (action !== 'locate') await this.page.mouse.move((this.pointer = now.point).x, now.point.y);
-    const {blocked} = await this.step<{blocked: string}>('hit', now.point);
+    const {blocked} = await this.step<{blocked: string}>('hit', now.point, action === 'click' ? selector : undefined);
     return {...now, source: found.source, ...(blocked && {outcome: 'blocked', message: `descry: "${description}": blocked: it is on the screen, but ${blocked}`})};
   }
 
@@ -130,9 +130,9 @@ export class Descry {
     return {...after, ...moving, ...{pointer: this.pointer}, screenshot: shots[0], masks: [...before.masks, ...after.masks]};
   }
 
-  private step<T>(step: string, point?: Point): Promise<T> {
+  private step<T>(step: string, point?: Point, selector?: string): Promise<T> {
     const {script, masks} = this.server.setup;
-    return this.page.evaluate<T>(`(${script})(${JSON.stringify({step, masks, point})})`);
+    return this.page.evaluate<T>(`(${script})(${JSON.stringify({step, masks, point, selector})})`);
   }
 }
 

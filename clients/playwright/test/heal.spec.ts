@@ -8,6 +8,7 @@ test('heals a locator, and the summary fails', async ({page, descry}) => {
   await page.goto(pathToFileURL('../page.html').href);
   await descry.click('Export', {locator: '#export'});
   expect(await page.evaluate('clicked')).toEqual(['Export']);
+  await expect(descry.click('Archive', {locator: '#archive', timeout: 1})).rejects.toThrow('takes no input');
   const summary = spawnSync(process.env.DESCRY_BIN ?? 'descry', ['summary'], {encoding: 'utf8'});
   expect(summary.stdout).toContain('heal.spec.ts:9: healed "Export"');
   expect(summary.status).toBe(1);

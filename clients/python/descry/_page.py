@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import os
+import re
 import time
 import traceback
 from dataclasses import dataclass
@@ -80,6 +81,7 @@ class Page:
             time.sleep(_POLL / 4)
 
         selector = locator[1] if isinstance(locator, tuple) else "" if locator is None else str(locator)
+        selector = re.sub(r"^<Locator .* selector=(['\"])(.*)\1>$", r"\2", selector)  # Playwright's also holds the page's URL
         about = {"description": description, "action": action, "selector": selector, "site": _call_site()}
         deadline, asked = start + timeout, None
         while True:
@@ -96,7 +98,7 @@ class Page:
             if asked is None:
                 asked, deadline = screen["screenshot"], deadline + time.monotonic() - now
             if result["outcome"] == "found":
-                result = self._check(description, action, result, last)
+                result = self._check(description, action, result, last, selector)
             if result["outcome"] == "found":
                 return Match(result["point"]["x"], result["point"]["y"], result["box"], result["source"], result["confidence"])
             if last or result["outcome"] == "would_heal":
@@ -109,7 +111,7 @@ class Page:
             raise Refusal("ambiguous", f'descry: "{description}": ambiguous: {count} elements match {locator}')
         return count == 1
 
-    def _check(self, description: str, action: str, found: dict[str, Any], picture: bool) -> dict[str, Any]:
+    def _check(self, description: str, action: str, found: dict[str, Any], picture: bool, selector: str) -> dict[str, Any]:
         """Check a match on a fresh screenshot, then move the pointer there and ask the page what is under it."""
         now = self._server._call("check", {**self._still(), "description": description, "proof": found["proof"], "picture": picture})
         if now["outcome"] != "found":
@@ -117,7 +119,7 @@ class Page:
         if action != "locate":
             self._pointer = now["point"]
             self._driver.move(now["point"]["x"], now["point"]["y"])
-        if blocked := self._step("hit", now["point"])["blocked"]:
+        if blocked := self._step("hit", now["point"], selector if action == "click" else "")["blocked"]:
             return {**now, "outcome": "blocked", "message": f'descry: "{description}": blocked: it is on the screen, but {blocked}'}
         return {**now, "source": found["source"]}
 
@@ -133,9 +135,9 @@ class Page:
         previous = None if shots[-1] == shots[-2] else shots[-2]
         return {**after, "screenshot": shots[-1], "previous": previous, "pointer": self._pointer, "masks": before["masks"] + after["masks"]}
 
-    def _step(self, step: str, point: object = None) -> Any:
+    def _step(self, step: str, point: object = None, selector: str = "") -> Any:
         setup = self._server._setup
-        return self._driver.run(setup["script"], {"step": step, "masks": setup["masks"], "point": point})
+        return self._driver.run(setup["script"], {"step": step, "masks": setup["masks"], "point": point, "selector": selector})
 
 
 def _call_site() -> dict[str, Any]:

@@ -24,6 +24,8 @@ def test_playwright_refuses(page, descry):
     descry(page).click("Help", locator=page.get_by_role("button"))
     with pytest.raises(Refusal, match="not found"):
         descry(page).click("Save As", timeout=0)
+    with pytest.raises(Refusal, match='no element matches "#lost"'):
+        descry(page).click("Save", locator=page.locator("#lost"), timeout=0)
     assert page.evaluate("clicked") == ["Help"]
 
 

@@ -51,6 +51,13 @@ const titleOver = memo((el) => (!el ? '' : ownHeadingOf(el) ? textOf(ownHeadingO
 const idOf = (el) => (isGenerated(attr(el, 'id')) ? '' : attr(el, 'id'));
 const pathOf = memo((el) => (el ? [...pathOf(parentOf(el)), el.localName + (idOf(el) && `#${idOf(el)}`)] : []));
 
+/** Returns what there is to say which picture a control without a name shows. */
+function iconOf(el) {
+  const hints = (e) => [...classesOf(e), ...['data-icon', 'data-testid', 'href', 'src', 'd'].map((name) => attr(e, name).replace(/\?.*/, '').slice(-24))];
+  const inner = treeOf(el).elements.flatMap(hints).filter(Boolean);
+  return clipText((inner.length ? inner : classesOf(el)).join(' '), 120);
+}
+
 /** Describes el with its traits, and with no text that is secret. */
 function portray(el, isSecret) {
   const plain = describe(el);
@@ -64,7 +71,7 @@ function portray(el, isSecret) {
     usable: !plain.hidden || revealerOf(el) !== null, inRow: row !== null, fits: true, 
     filled: plain.editable && (el.value ?? el.textContent) !== '',
     tag: el.localName, htmlID: idOf(host ?? el), classes: unique([el, host].flatMap((e) => (e ? classesOf(e) : []))),
-    path: pathOf(el), attributes: attributesOf(el, isSecret),
+    path: pathOf(el), attributes: {...attributesOf(el, isSecret), ...(!plain.name && {icon: iconOf(el)})},
   };
 }
 

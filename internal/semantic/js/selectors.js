@@ -30,7 +30,9 @@ function stepFrom(step, within) {
   }
   if ((m = is(`holding=${QUOTED}`))) {
     const text = unquote(m[1]);
-    return [...selectAll('input, textarea', top).filter((el) => el.value.includes(text)), ...treeOf(top).texts.filter((node) => node.data.includes(text)).map(parentOf)];
+    return [...selectAll('input, textarea', top).filter((el) => el.value.includes(text)),
+      ...selectAll('[aria-label], [title], [alt]', top).filter((el) => NAMING.some((name) => attr(el, name).includes(text))),
+      ...treeOf(top).texts.filter((node) => node.data.includes(text)).map(parentOf)];
   }
   if ((m = is(`label=${QUOTED}`))) return bearers(unquote(m[1]), (el) => labelsOf(el).some((label) => textOf(label) === unquote(m[1])));
   if ((m = is(`text=${QUOTED}`))) return innermost(bearers(unquote(m[1]), (el) => textOf(el) === unquote(m[1])));
