@@ -108,8 +108,8 @@ func TestCheck(t *testing.T) {
 	assert.Equal(t, "true,true,true", eval[string](t, page, "String([a.checked, b.checked, c.ariaChecked])"))
 	require.NoError(t, page.Find("Alerts").Uncheck(ctx))
 	assert.False(t, eval[bool](t, page, "a.checked"))
-	refused(t, page.Find("Stuck").Check(ctx), descry.ErrBlocked)
-	refused(t, page.Find("Plain").Check(ctx), descry.ErrUnsure)
+	require.ErrorIs(t, page.Find("Stuck").Check(ctx), descry.ErrBlocked)
+	require.ErrorIs(t, page.Find("Plain").Check(ctx), descry.ErrUnsure)
 }
 
 func TestSelect(t *testing.T) {
@@ -126,9 +126,9 @@ func TestSelect(t *testing.T) {
 	require.NoError(t, page.Find("Country").Select(ctx, "portugal"))
 	assert.Equal(t, "pt", eval[string](t, page, "chosen"))
 	assert.ErrorContains(t, refused(t, page.Find("Country").Select(ctx, "Spain", briefly), descry.ErrNotFound), `"Portugal"`)
-	refused(t, page.Find("Country").Select(ctx, "Peru", briefly), descry.ErrBlocked)
+	require.ErrorIs(t, page.Find("Country").Select(ctx, "Peru", briefly), descry.ErrBlocked)
 	require.NoError(t, page.Find("the Size dropdown").Select(ctx, "Large in stock"))
-	refused(t, page.Find("the Size dropdown").Select(ctx, "Huge", briefly), descry.ErrNotFound)
+	require.ErrorIs(t, page.Find("the Size dropdown").Select(ctx, "Huge", briefly), descry.ErrNotFound)
 	assert.Equal(t, "Large in stock", eval[string](t, page, "chosen"))
 
 	t.Run("on a canvas", func(t *testing.T) {
@@ -157,7 +157,7 @@ func TestScrollUntilOnAVirtualList(t *testing.T) {
 	list := page.Find("the Words list")
 	require.NoError(t, list.ScrollUntil(ctx, page.Find("word bc")))
 	assert.Contains(t, eval[string](t, page, "list.innerText"), "word bc")
-	refused(t, list.ScrollUntil(ctx, page.Find("word zz")), descry.ErrNotFound)
+	require.ErrorIs(t, list.ScrollUntil(ctx, page.Find("word zz")), descry.ErrNotFound)
 	assert.InDelta(t, 900, eval[float64](t, page, "list.scrollTop"), 1, "it went to the end")
 	require.NoError(t, list.ScrollUntil(ctx, page.Find("word ab"), descry.Toward("up")))
 	assert.Zero(t, server.Calls())

@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/descry/descry"
+	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/vision"
@@ -151,7 +152,7 @@ func TestApps(t *testing.T) {
 	for _, dpr := range []float64{1, 2} {
 		t.Run(fmt.Sprint("DPR ", dpr), func(t *testing.T) {
 			t.Parallel()
-			b := browsertest.Browser(t)
+			b := browsertest.Browser(t, browser.Density(dpr))
 			for _, app := range apps {
 				for range *repeat {
 					t.Run(app.name, func(t *testing.T) {

@@ -48,15 +48,15 @@ func TestSettingsFromTheEnvironment(t *testing.T) {
 		return err
 	}
 
-	refused(t, locate(descry.Options{}), descry.ErrUnsure)
+	require.ErrorIs(t, locate(descry.Options{}), descry.ErrUnsure)
 	require.NoError(t, locate(descry.Options{MinConfidence: 0.9, ReadOnly: true}), "a field beats its variable")
 	assert.NoDirExists(t, filepath.Join(root, ".descry", "cache"))
 	require.NoError(t, locate(descry.Options{MinConfidence: 0.9}))
 	assert.DirExists(t, filepath.Join(root, ".descry", "cache"))
-	refused(t, locate(descry.Options{}), descry.ErrUnsure) // the cached answer is under the floor too
+	require.ErrorIs(t, locate(descry.Options{}), descry.ErrUnsure) // the cached answer is under the floor too
 
 	t.Setenv("DESCRY_MAX_CALLS", "0")
 	calls := server.Calls()
-	refused(t, locate(descry.Options{}), descry.ErrBudget)
+	require.ErrorIs(t, locate(descry.Options{}), descry.ErrBudget)
 	assert.Equal(t, calls, server.Calls())
 }

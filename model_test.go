@@ -164,7 +164,7 @@ func TestPageChangesDuringTheModelCall(t *testing.T) {
 			page.Store(openHTML(t, b, opts, browsertest.Canvas(swatches, "<script>"+c.before+"</script>")))
 			err := page.Load().Find(c.description).Click(t.Context())
 			if c.want != nil {
-				refused(t, err, c.want)
+				require.ErrorIs(t, err, c.want)
 				assert.Empty(t, clicked(t, page.Load()))
 				return
 			}
@@ -231,7 +231,7 @@ func TestCacheOnALivePage(t *testing.T) {
 	hit("things[0].label = '▲'", 0, "the fresh answer was written back")
 
 	page, _, err := visit("things[0].fill = '#0040e0'", briefly)
-	refused(t, err, descry.ErrNotFound)
+	require.ErrorIs(t, err, descry.ErrNotFound)
 	assert.Empty(t, clicked(t, page), "another colour at the same place")
 
 	for _, style := range []string{"", "background: #0003"} {

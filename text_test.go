@@ -60,8 +60,8 @@ func TestTextRung(t *testing.T) {
 	t.Run("waits", func(t *testing.T) {
 		saving := page.Find("Saving draft")
 		require.NoError(t, saving.WaitVisible(ctx))
-		refused(t, saving.WaitGone(ctx, briefly), descry.ErrBlocked)
-		refused(t, page.Find("the trash icon").WaitGone(ctx, briefly), descry.ErrUnsure)
+		require.ErrorIs(t, saving.WaitGone(ctx, briefly), descry.ErrBlocked)
+		require.ErrorIs(t, page.Find("the trash icon").WaitGone(ctx, briefly), descry.ErrUnsure)
 		eval[any](t, page, `setTimeout(() => { things[2].label = 'All stored'; draw() }, 300)`)
 		require.NoError(t, saving.WaitGone(ctx))
 		text, err := page.Find("all stored").Text(ctx)

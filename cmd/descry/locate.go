@@ -63,7 +63,7 @@ func (f *finder) run(cmd *cobra.Command, descriptions []string) error {
 		}
 		return classify(err)
 	}
-	defer closeAll()
+	defer closeAll() //nolint:errcheck // the results are out by then
 	status := 0
 	for _, description := range descriptions {
 		start := time.Now()

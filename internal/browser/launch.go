@@ -40,6 +40,13 @@ var launchFlags = []string{
 	"--disable-dev-shm-usage", "--password-store=basic", "--use-mock-keychain",
 }
 
+// Density returns the flag that gives the browser's screen a pixel ratio, from
+// 1 to 8. An emulated ratio alone does not reach devicePixelContentBoxSize, so
+// an app that sizes its canvas by that, as xterm.js does, draws in the wrong place.
+func Density(dpr float64) string {
+	return fmt.Sprintf("--force-device-scale-factor=%g", min(max(dpr, 1), 8))
+}
+
 // Find returns the Chromium at path or, if path is empty, one that is
 // installed. It never downloads one.
 func Find(path string) (string, error) {

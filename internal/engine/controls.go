@@ -144,7 +144,7 @@ func (l *lookup) stored(ctx context.Context, rung fallback.Source) (found *Found
 		if l.scope != nil {
 			within = l.scope.Element
 		}
-		now, err := semantic.Select(ctx, l.page.tab, r.New, semantic.NeedVisible, within)
+		now, _ := semantic.Select(ctx, l.page.tab, r.New, semantic.NeedVisible, within) // a stored selector that is invalid is a miss
 		if now.Element == nil {
 			return pass("the earlier answer, %s, no longer matches one element", r.New), ctx.Err()
 		}

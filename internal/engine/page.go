@@ -35,7 +35,7 @@ func (c *Client) Open(ctx context.Context, address string, viewport coords.Viewp
 	if err != nil {
 		return nil, err
 	}
-	b, err := c.browser(ctx)
+	b, err := c.browser(ctx, dpr)
 	if err != nil {
 		return nil, err
 	}
@@ -62,14 +62,14 @@ func absolute(address string) (string, error) {
 	return address, nil
 }
 
-func (c *Client) browser(ctx context.Context) (*browser.Browser, error) {
+func (c *Client) browser(ctx context.Context, dpr float64) (*browser.Browser, error) {
 	if err := c.usable(); err != nil {
 		return nil, err
 	}
 	c.launching.Lock()
 	defer c.launching.Unlock()
 	if c.launched == nil {
-		b, err := browser.Launch(ctx, c.cfg.Chrome)
+		b, err := browser.Launch(ctx, c.cfg.Chrome, browser.Density(dpr))
 		if err != nil {
 			return nil, err
 		}

@@ -52,7 +52,8 @@ func newRun(img *image.RGBA, b blob, free bool) run {
 func stroke(b blob) bool {
 	w, h := b.box.Dx(), b.box.Dy()
 	if w > 30 && w > 2*h {
-		return h < minHeight || b.pixels*100 < 28*w*h
+		// Large letters that touch have as little edge, but each row crosses many stems.
+		return h < minHeight || b.pixels*100 < 28*w*h && (h < 20 || len(b.spans)*2 < 5*w)
 	}
 	return h > 30 && w > 12 && b.pixels < 3*max(w, h)
 }
@@ -78,7 +79,8 @@ func frame(img *image.RGBA, blobs []blob, kept []run, contrast int) bool {
 			content = content.Union(b)
 		}
 	}
-	if content.Dy() < minHeight || !blobs[0].closed() {
+	// A row crosses an outline's edges four times at most, and those of touching letters more often.
+	if content.Dy() < minHeight || !blobs[0].closed() || len(blobs[0].spans) >= 6*outer.Dy() && outer.Dx() < 3*outer.Dy() {
 		return false
 	}
 	return outer.Dx()*4 > outer.Dy()*5 || content.Dx()*100 < outer.Dx()*55

@@ -77,7 +77,7 @@ func Ask(ctx context.Context, model vision.Model, q Question) (Answer, error) {
 		return a, err
 	}
 	if problem := a.read(said.Text, q); problem != nil {
-		return Answer{Usage: said.Usage, Unusable: problem.Error()}, nil
+		a = Answer{Usage: said.Usage, Unusable: problem.Error()}
 	}
 	return a, nil
 }
