@@ -108,6 +108,12 @@ func kindAfter(n noun) []noun {
 		}
 		out = append(out, m)
 	}
+	if last := len(n.label) - 1; n.article && last > 0 && !n.label.hasQuote() && listed(things, n.label[last].raw) && !unicode.IsLower(first(n.label)) {
+		if _, _, command := lead(n.label, oneOf(commands+"|cancel|open|upload")); !command {
+			n.label, n.kind = n.label[:last], Item
+			return []noun{n}
+		}
+	}
 	// After a quoted label, any plain word names the kind: the "Q3" milestone.
 	if len(out) == 0 && len(n.label) == 2 && n.label[0].quoted && !n.label[1].quoted && len(unjudged(n.label[1:]).words) == 0 {
 		n.label = n.label[:1]

@@ -20,6 +20,9 @@ const (
 	chineseNamers = "名为|名叫|写着|写有|标有|标着|标题为|显示|包含|含有"
 	// commands followed by a kind word are a label: "Delete node", "New tab".
 	commands = "add|new|create|insert|delete|remove|copy|paste|duplicate|close|edit|rename|move|hide|show|clear|reset|save|submit|export|next|previous|select|merge|split|添加|新增|新建|插入|删除|复制|关闭|编辑|导出|保存|清空"
+	// things are what an app calls its items. They also end labels ("Cancel
+	// event"), so they name a kind only in "the Standup event".
+	things = "event|appointment|meeting|task|ticket|seat|room|layer|folder|file|track|category"
 	// afterFirst follow "first" or "last" as part of a name.
 	afterFirst = "name|page|login|seen|modified|updated|day|week|month|quarter|year"
 
