@@ -60,6 +60,26 @@ func cover(img *image.RGBA, r image.Rectangle) (*image.Gray, []uint8) {
 	return out, colour
 }
 
+// Split returns tight boxes around the parts of text that are at least gap apart.
+func Split(img *image.RGBA, text image.Rectangle, gap int) []image.Rectangle {
+	g := Cover(img, text)
+	var parts []image.Rectangle
+	for x := range text.Dx() {
+		for y := range text.Dy() {
+			if g.GrayAt(x+1, y+1).Y < 48 {
+				continue
+			}
+			dot := image.Rect(x, y, x+1, y+1).Add(text.Min)
+			if n := len(parts) - 1; n >= 0 && dot.Min.X-parts[n].Max.X < gap {
+				parts[n] = parts[n].Union(dot)
+			} else {
+				parts = append(parts, dot)
+			}
+		}
+	}
+	return parts
+}
+
 // Alike reports whether a and b hold much the same marks, in whatever colours.
 func Alike(img *image.RGBA, a, b image.Rectangle) bool {
 	if d := a.Size().Sub(b.Size()); max(d.X, -d.X, d.Y, -d.Y) > 2 {
@@ -111,12 +131,14 @@ func StyleOf(img *image.RGBA, r image.Rectangle) Style {
 // Rivals reports whether s is in the colour of t and is about as large and as
 // bold, or more so, as the next heading is and the text under a heading is not.
 func (s Style) Rivals(t Style) bool {
-	return s.size >= min(t.size*0.85, t.size-1) && s.weight >= t.weight*0.82 && pixel.Distance(s.colour, t.colour) <= 48
+	return s.size >= min(t.size*0.85, t.size-1) && s.weight >= t.weight*0.82 && s.SameColour(t)
 }
+
+// SameColour reports whether s and t are in much the same colour.
+func (s Style) SameColour(t Style) bool { return pixel.Distance(s.colour, t.colour) <= 48 }
 
 // Matches reports whether s and t could be two lines of one label. A line with
 // no tall letters measures a third smaller than one with some.
 func (s Style) Matches(t Style) bool {
-	return min(s.size, t.size) >= 0.65*max(s.size, t.size) && min(s.weight, t.weight) >= 0.85*max(s.weight, t.weight) &&
-		pixel.Distance(s.colour, t.colour) <= 48
+	return min(s.size, t.size) >= 0.65*max(s.size, t.size) && min(s.weight, t.weight) >= 0.85*max(s.weight, t.weight) && s.SameColour(t)
 }

@@ -162,31 +162,6 @@ func merge(img *image.RGBA, runs []run, together func(tall, short image.Rectangl
 	return merged
 }
 
-// Walled reports whether a line or a change of background, however pale, parts
-// a from b, which stand side by side or one above the other.
-func Walled(img *image.RGBA, a, b image.Rectangle) bool {
-	both := a.Union(b)
-	straight := func(from, dir image.Point, length int) bool {
-		for p := from; length > 0; p, length = p.Add(dir), length-1 {
-			if pixel.Distance(at(img, p.X, p.Y), at(img, p.X-dir.Y, p.Y-dir.X)) <= faint {
-				return false
-			}
-		}
-		return true
-	}
-	for x := min(a.Max.X, b.Max.X) + 1; x < max(a.Min.X, b.Min.X); x++ {
-		if straight(image.Pt(x, both.Min.Y-2), image.Pt(0, 1), both.Dy()+4) {
-			return true
-		}
-	}
-	for y := min(a.Max.Y, b.Max.Y) + 1; y < max(a.Min.Y, b.Min.Y); y++ {
-		if straight(image.Pt(both.Min.X-2, y), image.Pt(1, 0), both.Dx()+4) {
-			return true
-		}
-	}
-	return false
-}
-
 // splitIcons returns the box of r, cut apart at its icons.
 func splitIcons(img *image.RGBA, r run) []image.Rectangle {
 	slices.SortFunc(r.parts, func(a, b image.Rectangle) int { return cmp.Compare(a.Min.X, b.Min.X) })
@@ -206,7 +181,8 @@ func splitIcons(img *image.RGBA, r run) []image.Rectangle {
 	start := 0
 	for i, p := range pieces {
 		first, last := i == 0, i == len(pieces)-1
-		if first != last && (icon(p, Union(slices.Concat(pieces[:i], pieces[i+1:]))) || solid(img, p)) || p != widest && marker(img, p, widest) {
+		rest := func() image.Rectangle { return Union(slices.Concat(pieces[:i], pieces[i+1:])) }
+		if first != last && (icon(p, rest()) || solid(img, p) || first && checkbox(img, p, rest())) || p != widest && marker(img, p, widest) {
 			boxes, start = append(boxes, Union(pieces[start:i]), p), i+1
 		}
 	}
@@ -232,10 +208,22 @@ func icon(piece, text image.Rectangle) bool {
 		return false
 	case h*3 <= text.Dy()*2:
 		return apart && w*2 >= h*3 && w <= text.Dy() && piece.Max.Y < text.Max.Y && piece.Min.X > text.Min.X
-	case w*3 < h*2 || w*10 > h*13:
+	case w*3 < h*2 || w*10 > h*13 || Gap(piece, text).X*4 < h: // as close as the G of "Grace"
 		return false
 	}
 	return piece.Min.Y < text.Min.Y && piece.Max.Y >= text.Max.Y && h*100 >= text.Dy()*115 || apart && w*10 >= text.Dy()*9 && w*10 >= h*9
+}
+
+// checkbox reports whether piece is the outline of a square that stands off from text.
+func checkbox(img *image.RGBA, piece, text image.Rectangle) bool {
+	w, h := piece.Dx(), piece.Dy()
+	if h < 2*minHeight || max(w-h, h-w) > 1 || Gap(piece, text).X*3 < text.Dy() || text.Dx() < 2*h {
+		return false
+	}
+	side := h * 2 / 3 // without the corners, which may be round
+	from := piece.Min.Add(image.Pt(h/6, h/6))
+	return edge(img, image.Pt(from.X, piece.Min.Y), across, side) > plain && edge(img, image.Pt(from.X, piece.Max.Y), across, side) > plain &&
+		edge(img, image.Pt(piece.Min.X, from.Y), down, side) > plain && edge(img, image.Pt(piece.Max.X, from.Y), down, side) > plain
 }
 
 // solid reports whether piece is a filled triangle, disc or square, as beside a
@@ -246,11 +234,14 @@ func solid(img *image.RGBA, piece image.Rectangle) bool {
 	}
 	cover := Cover(img, piece)
 	var rim []image.Point
+	widest := 0
 	for y := range cover.Rect.Dy() {
 		inked := func(x int) bool { return x >= 0 && x < cover.Rect.Dx() && cover.GrayAt(x, y).Y >= 200 }
+		start := len(rim)
 		for x := range cover.Rect.Dx() {
 			if inked(x) && (!inked(x-1) || !inked(x+1)) {
 				rim = append(rim, image.Pt(x, y))
+				widest = max(widest, x+1-rim[start].X)
 			}
 		}
 	}
@@ -261,7 +252,8 @@ func solid(img *image.RGBA, piece image.Rectangle) bool {
 			}
 		}
 	}
-	return len(rim) >= piece.Dy()
+	// The stem of a 1 is convex too, if its serifs are thin.
+	return len(rim) >= piece.Dy() && widest*2 > piece.Dx()
 }
 
 // marker reports whether piece is a small thing of another colour than word,

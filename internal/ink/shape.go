@@ -34,7 +34,12 @@ func Around(f *coords.Frame, r, limit image.Rectangle) Surface {
 	seen := make([]bool, pixel.Area(limit))
 	index := func(x, y int) int { return (y-limit.Min.Y)*limit.Dx() + x - limit.Min.X }
 	joins := func(x, y, fromX, fromY int) bool {
-		return !seen[index(x, y)] && pixel.Distance(img.Pix[y*img.Stride+4*x:], img.Pix[fromY*img.Stride+4*fromX:]) <= faint
+		if seen[index(x, y)] {
+			return false
+		}
+		// Along the smoothed rim of a round corner, one colour fades into the other.
+		d, dx, dy := pixel.Distance(img.Pix[y*img.Stride+4*x:], img.Pix[fromY*img.Stride+4*fromX:]), y-fromY, x-fromX
+		return d == 0 || d <= faint && pixel.Distance(at(img, x-dx, y-dy), at(img, x+dx, y+dy)) <= 2*faint
 	}
 	ground := Background(img, r)
 	var stack []image.Point

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
@@ -55,8 +56,16 @@ func (s *screen) explain(q query.Query) Result {
 	}
 	result := s.unknown(s.labels[main.Label].spots, "%q is on the screen, but not where the description puts it", spelled(main.Label, q.Text))
 	// Rows are plain to see, while a panel may reach further than it seems to.
-	if len(main.Scopes) == 1 && main.Scopes[0].Kind == query.Row && len(s.anchors(main.Scopes[0])) > 0 && main.Kind != "" && s.labels[main.Label].murky.Empty() {
-		result.Status = Absent
+	if len(main.Scopes) == 1 && main.Scopes[0].Kind == query.Row && main.Kind != "" && s.labels[main.Label].murky.Empty() {
+		anchors := s.anchors(main.Scopes[0])
+		// The line that parts a label from its row may be only a column's.
+		level := func(a spot) bool {
+			row := s.row(a.Box)
+			return slices.ContainsFunc(s.labels[main.Label].spots, func(p spot) bool { return holds(row, p.Box) && ink.Level(a.Box, p.Box) })
+		}
+		if len(anchors) > 0 && !slices.ContainsFunc(anchors, level) {
+			result.Status = Absent
+		}
 	}
 	return result
 }

@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
@@ -90,6 +91,9 @@ func (s *screen) look(ctx context.Context, labels []string) error {
 			switch {
 			case l.says(want) && l.Confidence >= ocr.Clear && l.fits(label) && !hasDigit(want) && length(want) > 1:
 				s.labels[label].spots = append(s.labels[label].spots, spot{Line: l.Line})
+			case s.counted(l, want) != image.Rectangle{}:
+				title := ocr.Line{Text: strings.TrimRight(l.Text, " 0123456789"), Box: s.counted(l, want), Confidence: l.Confidence}
+				s.labels[label].spots = append(s.labels[label].spots, spot{Line: title, doubtful: l.Confidence < ocr.Clear})
 			case l.says(want), l.near(want), s.twin(l, seen):
 				suspects[label], boxes = append(suspects[label], l), append(boxes, l.Box)
 			case l.Confidence < 0.6 && l.fits(label) && (l.wordy() || length(want) <= 2):
@@ -107,6 +111,20 @@ func (s *screen) look(ctx context.Context, labels []string) error {
 		opinions = opinions[n:]
 	}
 	return nil
+}
+
+// counted returns the place of the key want in l, if all that follows it is a
+// count that stands off in another colour, as in "Inbox 3".
+func (s *screen) counted(l line, want string) image.Rectangle {
+	count, ok := strings.CutPrefix(l.keys[0], want)
+	if !ok || count == "" || len(count) > 3 || digits(count) != count || hasDigit(want) {
+		return image.Rectangle{}
+	}
+	parts := ink.Split(s.frame.Image, l.Box, l.Box.Dy()*3/5)
+	if len(parts) != 2 || parts[1].Dx() > len(count)*l.Box.Dy() || ink.StyleOf(s.frame.Image, parts[0]).SameColour(ink.StyleOf(s.frame.Image, parts[1])) {
+		return image.Rectangle{}
+	}
+	return parts[0]
 }
 
 // twin reports whether l was not clearly read but looks like one of others.
@@ -205,7 +223,7 @@ func (s *screen) next(box image.Rectangle, dir int) (line, bool) {
 }
 
 // wrapped reports whether box is one line of a label that takes several, closely
-// centred or within a shape.
+// centred, within a shape or flowing on.
 func (s *screen) wrapped(box image.Rectangle) bool {
 	for _, dir := range []int{-1, 1} {
 		other, ok := s.next(box, dir)
@@ -219,6 +237,9 @@ func (s *screen) wrapped(box image.Rectangle) bool {
 		if ink.Centred(box, other.Box) && abs(box.Min.X-other.Box.Min.X) > 2 && ink.Gap(box, other.Box).Y*3 <= 2*max(box.Dy(), other.Box.Dy()) {
 			return true
 		}
+		if dir < 0 && s.flows(other.Box, box) || dir > 0 && s.flows(box, other.Box) {
+			return true
+		}
 		shape, ok := ink.Outline(s.frame, box.Union(other.Box))
 		if ok && len(s.inside(shape.Box)) <= 3 && (ink.Centred(box, other.Box) || box.Dx()+other.Box.Dx()+2*box.Dy() > shape.Box.Dx()) {
 			return true
@@ -227,23 +248,46 @@ func (s *screen) wrapped(box image.Rectangle) bool {
 	return false
 }
 
+// flows reports whether the text in lower carries on the sentence in upper: it is
+// close under it, in lower case, and its first word had no room there.
+func (s *screen) flows(upper, lower image.Rectangle) bool {
+	over, under, h := s.inside(upper), s.inside(lower), max(upper.Dy(), lower.Dy())
+	if len(over) != 1 || len(under) != 1 || len(over[0].Words) < 2 || len(under[0].Words) == 0 ||
+		abs(upper.Min.X-lower.Min.X) > 1+h/5 || ink.Gap(upper, lower).Y*4 > 3*h {
+		return false
+	}
+	word := under[0].Words[0]
+	if strings.IndexFunc(word.Text, unicode.IsLower) != 0 {
+		return false
+	}
+	past := upper.Add(image.Pt(upper.Dx()+word.Box.Dx()+2*h, 0)) // the word, a blank and some padding
+	return past.Min.X > s.frame.Image.Rect.Max.X || ink.Divided(s.frame.Image, upper, past, 3*h)
+}
+
 // stacked returns the places where the key want is wrapped over several lines.
 func (s *screen) stacked(want string) []spot {
 	var spots []spot
 	for _, first := range s.text {
-		whole, last, centred := first, first, true
+		whole, last, centred, flowing := first, first, true, true
 		for whole.keys[0] != "" && whole.keys[0] != want && strings.HasPrefix(want, whole.keys[0]) {
 			below, ok := s.next(last.Box, 1)
 			if !ok {
 				break
 			}
 			centred = centred && ink.Centred(last.Box, below.Box)
+			flowing = flowing && s.flows(last.Box, below.Box)
 			whole, last = newLine(ocr.Join(whole.Line, below.Line)), below
 		}
 		if whole.Box == first.Box || !whole.says(want) {
 			continue
 		}
-		if shape, ok := ink.Outline(s.frame, whole.Box); ok && len(s.inside(shape.Box)) == len(s.inside(whole.Box)) || !ok && centred {
+		if above, ok := s.next(first.Box, -1); ok && s.flows(above.Box, first.Box) {
+			flowing = false
+		}
+		if below, ok := s.next(last.Box, 1); ok && s.flows(last.Box, below.Box) {
+			flowing = false
+		}
+		if shape, ok := ink.Outline(s.frame, whole.Box); flowing || ok && len(s.inside(shape.Box)) == len(s.inside(whole.Box)) || !ok && centred {
 			spots = append(spots, spot{Line: whole.Line, doubtful: whole.Confidence < 0.7})
 		} else {
 			spots = append(spots, spot{Line: whole.Line, doubtful: true})

@@ -127,7 +127,7 @@ func (s *screen) candidates(r query.Reading) []spot {
 			spots = append(spots, spot{Line: l.Line})
 		}
 		return spots
-	case r.Kind == query.Field:
+	case boxed(r.Kind):
 		return s.fields(s.labels[r.Label].spots)
 	case r.Kind.Container():
 		return s.containers(r)
@@ -161,6 +161,9 @@ func (s *screen) decide(q query.Query, r query.Reading, spots []spot, scopes []q
 		default:
 			whole = whole || scope.Side != ""
 			spots, vague = s.onSide(spots, scope), true
+			if len(spots) == 1 && !s.couldBeIn(spots[0].Box, scope.Kind) {
+				return s.unknown(spots, "%q at %s does not seem to be in a %s", spots[0].Text, s.where(spots[0].Box), scope.Kind), true
+			}
 		}
 	}
 	if len(spots) == 0 {
@@ -169,7 +172,7 @@ func (s *screen) decide(q query.Query, r query.Reading, spots []spot, scopes []q
 	name := spelled(r.Label, q.Text)
 	doubt := slices.IndexFunc(spots, func(p spot) bool { return p.doubtful })
 	switch {
-	case !r.Kind.OnLabel() && !r.Kind.Container() && (r.Kind != query.Field || doubt >= 0):
+	case !r.Kind.OnLabel() && !r.Kind.Container() && (!boxed(r.Kind) || doubt >= 0):
 		return s.unknown(spots, "%q is on the screen, but text alone does not show where its %s is", name, r.Kind), true
 	case doubt >= 0:
 		return s.unknown(spots, "%q at %s may or may not be what is meant", spots[doubt].Text, s.where(spots[doubt].Box)), true
@@ -202,10 +205,10 @@ func (s *screen) found(p spot, kind query.Kind, whole bool) Result {
 		Box: p.area, Ink: p.Box, Point: pixel.Center(p.Box),
 		Confidence: max(p.Confidence, ocr.Clear), Anchors: p.anchors,
 		// The extent of a container or an input is not proved by its label.
-		WholeScreen: whole || kind.Container() || kind == query.Field,
+		WholeScreen: whole || kind.Container() || boxed(kind),
 	}
 	switch shape, ok := ink.Shape(s.frame, p.Box); {
-	case kind == query.Field:
+	case boxed(kind):
 		result.Point = pixel.Center(p.area)
 	case !p.area.Empty():
 	case ok:

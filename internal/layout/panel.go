@@ -3,9 +3,12 @@ package layout
 import (
 	"image"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
+	"github.com/descry/descry/internal/query"
 )
 
 // section returns the area that a title heads: the bordered or tinted area that
@@ -17,12 +20,21 @@ func (s *screen) section(title image.Rectangle) image.Rectangle {
 	h := title.Dy()
 	own := ink.Around(s.frame, title, s.frame.Image.Rect).Box
 	area := own
-	if below, ok := s.beneath(title, 3*h); ok && below.Dy() > 4*h && below.Dx()*5 < own.Dx()*4 {
+	titleBar := own.Dy() <= tallestRow*h && own.Dx() < s.frame.Image.Rect.Dx() && len(s.inside(own)) == 1
+	if below, ok := s.beneath(title, 3*h); ok && !titleBar && below.Dy() > 4*h && below.Dx()*5 < own.Dx()*4 {
 		area = below.Union(title)
 	} else {
-		// A dialog's header, body and footer are surfaces of one width.
+		// A dialog's header, body and footer are surfaces of one width. The body may be in panes.
+		under := func(x int) (image.Rectangle, bool) {
+			return s.beneath(image.Rect(x, area.Max.Y-3, x+h, area.Max.Y-2), 6)
+		}
 		for {
-			next, ok := s.beneath(image.Rect(area.Min.X+h, area.Max.Y-3, area.Min.X+2*h, area.Max.Y-2), 6)
+			next, ok := under(area.Min.X + h)
+			if ok && titleBar && next.Max.X < own.Max.X-2 {
+				if pane, ok := under(area.Max.X - 2*h); ok && abs(pane.Max.Y-next.Max.Y) <= 2 {
+					next = next.Union(pane)
+				}
+			}
 			if !ok || next.Max.Y <= area.Max.Y || abs(next.Min.X-own.Min.X) > 2 || abs(next.Max.X-own.Max.X) > 2 {
 				break
 			}
@@ -50,7 +62,10 @@ func (s *screen) beneath(box image.Rectangle, reach int) (image.Rectangle, bool)
 func (s *screen) upToNextHeading(area, title image.Rectangle) image.Rectangle {
 	img, h := s.frame.Image, title.Dy()
 	style := ink.StyleOf(img, title)
-	rival := func(l line) bool { return !l.Box.Overlaps(title) && ink.StyleOf(img, l.Box).Rivals(style) }
+	rival := func(l line) bool {
+		figure := l.Box.Dy()*2 > h*3 && hasDigit(l.Text) && !strings.ContainsFunc(l.Text, unicode.IsLetter) // a price or a total
+		return !l.Box.Overlaps(title) && !figure && ink.StyleOf(img, l.Box).Rivals(style) && (!s.onButton(l.Box, area) || s.onButton(title, area))
+	}
 	if title.Min.Y-area.Min.Y > 3*h && slices.ContainsFunc(s.inside(area), func(l line) bool { return l.Box.Max.Y < title.Min.Y && rival(l) }) {
 		area.Min.Y = title.Min.Y - h/2
 	}
@@ -82,6 +97,25 @@ func (s *screen) upToNextHeading(area, title image.Rectangle) image.Rectangle {
 		}
 	}
 	return area
+}
+
+// onButton reports whether label is in the middle of a shape that is low, and narrower than area.
+func (s *screen) onButton(label, area image.Rectangle) bool {
+	shape, ok := ink.Outline(s.frame, label)
+	return ok && ink.Centred(shape.Box, label) && shape.Box.Dy() <= 4*label.Dy() && shape.Box.Dx() < area.Dx()-label.Dy()
+}
+
+// couldBeIn reports whether label looks as it would in a container of a kind.
+// A legend's label has a key beside it, and a dialog keeps clear of the screen's edges.
+func (s *screen) couldBeIn(label image.Rectangle, kind query.Kind) bool {
+	switch screen, h := s.frame.Image.Rect, label.Dy(); kind {
+	case query.Legend:
+		return ink.Flanked(s.frame.Image, label, 2*h)
+	case query.Dialog:
+		area := ink.Around(s.frame, s.outer(label), screen).Box
+		return area.Dx() < screen.Dx() && (area.Min.X > 0 && area.Max.X < screen.Max.X || area.Min.Y > 0 && area.Max.Y < screen.Max.Y)
+	}
+	return true
 }
 
 // input returns the one input outline that belongs to a label: the next thing

@@ -19,6 +19,11 @@ import (
 
 // lures are descriptions of nothing, or of several things, on each page.
 var lures = map[string][]string{
+	"board": {
+		"customers", "Send the weekly report to", "Studio", "Terrace", "Hide for Studio 1", "Hide in the row of Studio 1", "Mute next to Display",
+		"Spring in the legend", "Publish in the dialog", "Level", "Suspend for Edsger",
+		"Archive in the Planned column", "保存", "然后退出", "已经发货",
+	},
 	"console": {
 		"Save", `"Save"`, "Logs", "Restart", "Restart in the Mailer card", "Alerts in the Staging section", "Alerts under Staging",
 		"Secrets in the Production list", "records", "Export all", "owner", "run", "Build 20431", `"exit code 31"`, `"176"`, "About", "please wait",
@@ -28,6 +33,9 @@ var lures = map[string][]string{
 		"the cell in row 12 in the Name column", "the Coupon field", "the Remember me checkbox", "review", "Drain in the row of alpha-7", "保存",
 	},
 }
+
+// overhang describes a cell that sticks out of its table's lines, and so out of its row.
+const overhang = "Void for gamma-7"
 
 // TestRenderedPages tries pages unlike the corpus. A refusal is allowed now and then, a wrong answer never.
 func TestRenderedPages(t *testing.T) {
@@ -39,6 +47,7 @@ func TestRenderedPages(t *testing.T) {
 		path, err := filepath.Abs("testdata/" + name + ".html")
 		require.NoError(t, err)
 		page := browser.MustPage("file://" + path).MustWaitLoad()
+		everFound := map[string]bool{}
 		for variant, dpr := range map[string]float64{"1": 1, "1.25": 1.25, "2": 2, "jpeg": 1} {
 			t.Run(name+"@"+variant, func(t *testing.T) {
 				f := decode(t, page.MustSetViewport(1000, 640, dpr, false).MustScreenshot())
@@ -60,6 +69,7 @@ func TestRenderedPages(t *testing.T) {
 					for description := range strings.SplitSeq(target.Q, "|") {
 						got, err := Find(t.Context(), &reader, f, parse(t, description))
 						require.NoError(t, err)
+						everFound[description] = everFound[description] || got.Status == Found
 						if asked++; got.Status == Found {
 							found++
 							assert.True(t, got.Point.In(f.Rect(target.Box)), "WRONG %s: %s", description, got.Reason)
@@ -76,6 +86,9 @@ func TestRenderedPages(t *testing.T) {
 				t.Logf("found %d of %d", found, asked)
 				assert.GreaterOrEqual(t, found*4, asked*3)
 			})
+		}
+		for description, found := range everFound {
+			assert.True(t, found || description == overhang, "%s: %s is never found", name, description)
 		}
 	}
 }

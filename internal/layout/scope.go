@@ -80,7 +80,10 @@ func (s *screen) related(spots []spot, anchor image.Rectangle, scope query.Scope
 	}
 	inSection := func() []spot {
 		area := s.section(anchor)
-		return keep(spots, func(p spot) bool { return holds(area, p.Box) })
+		// A title does not head the panel beside it.
+		return keep(spots, func(p spot) bool {
+			return holds(area, p.Box) && (!ink.Level(anchor, p.Box) || !s.divided(anchor, p.Box))
+		})
 	}
 	adjacent := func(dir int) []spot { return keep(spots, func(p spot) bool { return s.adjacent(anchor, p.Box, dir) }) }
 	switch scope.Relation {
@@ -196,6 +199,8 @@ func (s *screen) cells(r query.Reading) (cells []spot, rest []query.Scope) {
 		for _, row := range rows {
 			// Without the word "cell", an empty one is more likely a row that lacks a link.
 			if cell, ok := s.crossing(header, row); ok && (cell.Text != "" || r.Kind == query.Cell) {
+				// "Delete for Bob" is not whatever Bob's row has under another row's Delete.
+				cell.doubtful = cell.doubtful || r.Label != "" && r.Kind != query.Cell && !s.setApart(header.Box, row.Box)
 				cells = append(cells, cell)
 			}
 		}
@@ -223,6 +228,9 @@ func (s *screen) containers(r query.Reading) []spot {
 	}
 	return spots
 }
+
+// boxed reports whether a thing of this kind is an outline beside its label.
+func boxed(kind query.Kind) bool { return kind == query.Field || kind == query.Dropdown }
 
 // fields turns labels into the inputs that they belong to.
 func (s *screen) fields(labels []spot) []spot {

@@ -9,6 +9,9 @@ import (
 	"github.com/descry/descry/internal/pixel"
 )
 
+// tallestRow is the greatest height of a table's row, in heights of its text.
+const tallestRow = 8
+
 // holds reports whether the middle of box is in area.
 func holds(area, box image.Rectangle) bool { return pixel.Center(box).In(area) }
 
@@ -25,6 +28,10 @@ func aligned(a, b image.Rectangle) bool {
 func (s *screen) row(label image.Rectangle) image.Rectangle {
 	h := label.Dy()
 	row := image.Rect(0, label.Min.Y-h/3, s.frame.Image.Rect.Dx(), label.Max.Y+h/3)
+	// The rest of a row is centred between a name and the smaller print under it.
+	if l, ok := s.next(label, 1); ok && aligned(l.Box, label) && !ink.StyleOf(s.frame.Image, l.Box).Rivals(ink.StyleOf(s.frame.Image, label)) {
+		row.Max.Y = max(row.Max.Y, l.Box.Min.Y)
+	}
 	own, _ := ink.Outline(s.frame, label)
 	var rules []image.Rectangle
 	for _, dir := range []int{-1, 1} {
@@ -52,7 +59,7 @@ func (s *screen) row(label image.Rectangle) image.Rectangle {
 	if abs(rules[0].Dx()-rules[1].Dx()) > 4*h { // one of them belongs to something else
 		nearer := slices.MinFunc(rules, func(a, b image.Rectangle) int { return ink.Gap(a, label).Y - ink.Gap(b, label).Y })
 		row.Min.X, row.Max.X = nearer.Min.X, nearer.Max.X
-	} else if band.Dy() <= 8*h && s.depth(band, label) <= 2 {
+	} else if band.Dy() <= tallestRow*h && s.depth(band, label) <= 2 {
 		return band
 	}
 	return row
@@ -65,8 +72,14 @@ func (s *screen) depth(area, label image.Rectangle) int {
 
 // inRow reports whether box is in row, which is the row of label. Where rows
 // have no lines between them, a box that is level with another label is not.
+// Nor is one in the next panel.
 func (s *screen) inRow(row, label, box image.Rectangle) bool {
-	return holds(row, box) && (ink.Level(label, box) || !s.inOtherRow(row, label, box))
+	return holds(row, box) && (ink.Level(label, box) || !s.inOtherRow(row, label, box)) && !s.divided(label, box)
+}
+
+// divided reports whether box, which is beside label, is in another panel.
+func (s *screen) divided(label, box image.Rectangle) bool {
+	return ink.Divided(s.frame.Image, label, box, tallestRow*label.Dy())
 }
 
 // inOtherRow reports whether box is level with other text of label's column in area.
@@ -80,6 +93,9 @@ func (s *screen) inOtherRow(area, label, box image.Rectangle) bool {
 // column returns the area under a header, as wide as its cell or, where there
 // are no lines, as the text below it.
 func (s *screen) column(header image.Rectangle) image.Rectangle {
+	if lane, ok := s.lane(header); ok {
+		return lane
+	}
 	column := image.Rect(header.Min.X, header.Max.Y, header.Max.X, s.frame.Image.Rect.Dy())
 	bounds := s.row(header)
 	cell, ruled := ink.Shape(s.frame, header)
@@ -100,6 +116,19 @@ func (s *screen) column(header image.Rectangle) image.Rectangle {
 		column.Min.X, column.Max.X = cell.Min.X, cell.Max.X
 	}
 	return column
+}
+
+// lane returns the area under a header that has a tall panel to itself, as on a board.
+func (s *screen) lane(header image.Rectangle) (image.Rectangle, bool) {
+	screen, h := s.frame.Image.Rect, header.Dy()
+	area := ink.Around(s.frame, header, screen).Box
+	if area.Dy() <= tallestRow*h || area.Dx()*2 > screen.Dx() || header.Min.Y-area.Min.Y > 4*h {
+		return image.Rectangle{}, false
+	}
+	area.Min.Y = header.Max.Y
+	return area, !slices.ContainsFunc(s.text, func(l line) bool {
+		return ink.Level(l.Box, header) && !l.Box.Overlaps(header) && ink.Gap(l.Box, area).X < 0 && digits(l.folded) != l.folded
+	})
 }
 
 // sameCell reports whether box would be in header's cell if it were raised to it.
@@ -123,11 +152,30 @@ func (s *screen) heads(label image.Rectangle) bool {
 	return len(cells) >= 2 && (topped < 2 || topped*2 < len(cells))
 }
 
+// setApart reports whether header's row is set unlike the row of label, as the
+// first row of a list with no header is not.
+func (s *screen) setApart(header, label image.Rectangle) bool {
+	img := s.frame.Image
+	return !slices.ContainsFunc(s.text, func(l line) bool {
+		return ink.Level(l.Box, header) && ink.Gap(l.Box, label).X < 0 && ink.StyleOf(img, l.Box).Matches(ink.StyleOf(img, label)) &&
+			!s.tinted(l.Box, label)
+	})
+}
+
+// tinted reports whether the background of header is not that of any row down to label's.
+func (s *screen) tinted(header, label image.Rectangle) bool {
+	img := s.frame.Image
+	return !slices.ContainsFunc(s.text, func(l line) bool {
+		return l.Box.Min.Y > header.Max.Y && ink.Gap(l.Box, label).X < 0 && l.Box.Min.Y <= label.Min.Y &&
+			pixel.Distance(ink.Background(img, l.Box), ink.Background(img, header)) <= 3
+	})
+}
+
 // crossing returns the cell in header's column and label's row, which may be empty.
 func (s *screen) crossing(header, label spot) (spot, bool) {
 	row := s.row(label.Box)
 	area := s.column(header.Box).Intersect(row)
-	if area.Empty() || ink.Level(header.Box, label.Box) {
+	if area.Empty() || ink.Level(header.Box, label.Box) || s.divided(label.Box, area) {
 		return spot{}, false
 	}
 	cell := spot{doubtful: header.doubtful || label.doubtful, area: area, anchors: []image.Rectangle{label.Box, header.Box}}

@@ -103,7 +103,7 @@ func (r *Reader) survey(ctx context.Context, f *coords.Frame, area image.Rectang
 	}
 	lines, err := r.read(ctx, f.Image, jobs, r.language())
 	if err == nil && r.Languages == "" && (hint == "" || HasHan(hint)) {
-		if err = r.addChinese(ctx, f, lines); hint == "" && errors.Is(err, ErrUnavailable) {
+		if lines, err = r.addChinese(ctx, f, lines); hint == "" && errors.Is(err, ErrUnavailable) {
 			err = nil
 		}
 	}
@@ -113,22 +113,57 @@ func (r *Reader) survey(ctx context.Context, f *coords.Frame, area image.Rectang
 	return rejoin(f, lines), nil
 }
 
-// addChinese replaces the lines that read better as Chinese.
-func (r *Reader) addChinese(ctx context.Context, f *coords.Frame, lines []Line) error {
-	var doubtful []*Line
+// addChinese replaces the lines that read better as Chinese. Chinese has no
+// blanks, so a line with gaps in it is several labels.
+func (r *Reader) addChinese(ctx context.Context, f *coords.Frame, lines []Line) ([]Line, error) {
 	var jobs []job
+	counts := make([]int, len(lines)) // of jobs: the whole line, and then its parts
 	for i, l := range lines {
-		if l.Confidence < Clear {
-			doubtful, jobs = append(doubtful, &lines[i]), append(jobs, job{box: l.Box})
+		// Characters can pass for a few capitals.
+		if l.Confidence < Clear || l.Confidence < 0.93 && strings.TrimFunc(l.Text, unicode.IsUpper) == "" {
+			boxes := append([]image.Rectangle{l.Box}, spaced(f.Image, l.Box)...)
+			for _, box := range boxes {
+				jobs = append(jobs, job{box: box})
+			}
+			counts[i] = len(boxes)
 		}
 	}
 	chinese, err := r.read(ctx, f.Image, jobs, "chi_sim")
-	for i, l := range chinese {
-		if HasHan(l.Text) && l.Confidence > doubtful[i].Confidence-0.1 {
-			*doubtful[i] = l
+	if err != nil {
+		return lines, err
+	}
+	var out []Line
+	for i, l := range lines {
+		reads := chinese[:counts[i]]
+		chinese = chinese[counts[i]:]
+		switch {
+		case len(reads) > 1 && !slices.ContainsFunc(reads[1:], func(part Line) bool { return !onlyHan(part.Text) }):
+			out = append(out, reads[1:]...)
+		case len(reads) > 0 && HasHan(reads[0].Text) && reads[0].Confidence > l.Confidence-0.1:
+			out = append(out, reads[0])
+		default:
+			out = append(out, l)
 		}
 	}
-	return err
+	return out, nil
+}
+
+// spaced returns the parts of a line if it has wide gaps, and each part is as
+// wide as two characters or more. A gap after punctuation does not count.
+func spaced(img *image.RGBA, line image.Rectangle) []image.Rectangle {
+	h := line.Dy()
+	parts := ink.Split(img, line, h*3/5)
+	for _, p := range parts {
+		end := ink.Split(img, image.Rect(p.Max.X-h/3, p.Min.Y, p.Max.X, p.Max.Y), h)
+		if len(parts) < 2 || p.Dx()*2 < h*3 || ink.Union(end).Dy()*2 < h {
+			return nil
+		}
+	}
+	return parts
+}
+
+func onlyHan(s string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(c rune) bool { return !isHan(c) })
 }
 
 // rejoin joins neighbours that are one blank apart. Before they are read, a

@@ -1,0 +1,81 @@
+package ink
+
+import (
+	"image"
+
+	"github.com/descry/descry/internal/pixel"
+)
+
+var across, down = image.Pt(1, 0), image.Pt(0, 1)
+
+// edge returns the least contrast along length pixels of an edge that runs from p along dir.
+// It stops at the first that is no more than faint.
+func edge(img *image.RGBA, p, dir image.Point, length int) int {
+	least := 255
+	for ; length > 0 && least > faint; p, length = p.Add(dir), length-1 {
+		least = min(least, pixel.Distance(at(img, p.X, p.Y), at(img, p.X-dir.Y, p.Y-dir.X)))
+	}
+	return least
+}
+
+// Walled reports whether a line or a change of background, however pale, parts
+// a from b, which stand side by side or one above the other. A line does not
+// count if one like it runs behind a or b, as on graph paper.
+func Walled(img *image.RGBA, a, b image.Rectangle) bool {
+	both := a.Union(b)
+	for x := min(a.Max.X, b.Max.X) + 1; x < max(a.Min.X, b.Min.X); x++ {
+		if c := edge(img, image.Pt(x, both.Min.Y-2), down, both.Dy()+4); c > faint && !lined(img, a, c) && !lined(img, b, c) {
+			return true
+		}
+	}
+	for y := min(a.Max.Y, b.Max.Y) + 1; y < max(a.Min.Y, b.Min.Y); y++ {
+		if edge(img, image.Pt(both.Min.X-2, y), across, both.Dx()+4) > faint {
+			return true
+		}
+	}
+	return false
+}
+
+// lined reports whether a pale upright line of about this contrast runs behind text.
+func lined(img *image.RGBA, text image.Rectangle, contrast int) bool {
+	const stub = 3 // pixels that show above and below
+	for x := text.Min.X + 2; x < text.Max.X-1 && contrast <= plain; x++ {
+		c := min(edge(img, image.Pt(x, text.Min.Y-1-stub), down, stub), edge(img, image.Pt(x, text.Max.Y+1), down, stub))
+		if c > faint && max(c-contrast, contrast-c) <= faint/2 {
+			return true
+		}
+	}
+	return false
+}
+
+// Divided reports whether the side of a panel stands between a and b: an upright
+// edge that runs for more than length pixels with no line across it, as a
+// table's column lines do not.
+func Divided(img *image.RGBA, a, b image.Rectangle, length int) bool {
+	const arm = 5 // pixels; past the thickest usual line
+	y := pixel.Center(b).Y
+	for x := min(a.Max.X, b.Max.X) + 1; x < max(a.Min.X, b.Min.X); x++ {
+		on := func(y int) bool {
+			turns := func(x int) bool { return pixel.Distance(at(img, x, y), at(img, x, y-1)) > faint/2 }
+			return y >= 0 && y < img.Rect.Max.Y && edge(img, image.Pt(x, y), down, 1) > faint && (!turns(x-arm) || !turns(x+arm))
+		}
+		top, bottom := y, y
+		for on(bottom) {
+			bottom++
+		}
+		for bottom > y && on(top-1) {
+			top--
+		}
+		if bottom-top > length {
+			return true
+		}
+	}
+	return false
+}
+
+// Flanked reports whether something is drawn within reach on the left or right of text.
+func Flanked(img *image.RGBA, text image.Rectangle, reach int) bool {
+	left := image.Rect(text.Min.X-reach, text.Min.Y-1, text.Min.X-1, text.Max.Y+1)
+	right := left.Add(image.Pt(text.Dx()+reach+3, 0))
+	return len(edges(img, left.Intersect(img.Rect), plain)) > 0 || len(edges(img, right.Intersect(img.Rect), plain)) > 0
+}
