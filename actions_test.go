@@ -131,6 +131,16 @@ func TestSelect(t *testing.T) {
 	require.ErrorIs(t, page.Find("the Size dropdown").Select(ctx, "Huge", briefly), descry.ErrNotFound)
 	assert.Equal(t, "Large in stock", eval[string](t, page, "chosen"))
 
+	t.Run("on a page that shifts or objects", func(t *testing.T) {
+		page := openHTML(t, b, descry.Options{Rungs: []string{"semantic"}}, logClicks+`
+			<select aria-label=Plan onchange="this.value = 'Free'"><option>Free<option>Pro</select>
+			<button id=open aria-label=Fruit onclick="list.hidden = false">Pick</button>
+			<ul id=list role=listbox hidden onclick="this.hidden = true"><li role=option id=apple>Apple</ul><p><a id=link href=#>Mango</a>`)
+		require.ErrorIs(t, page.Find("Plan").Select(ctx, "Pro"), descry.ErrBlocked)
+		require.NoError(t, page.Find("Fruit").Select(ctx, "Apple"))
+		require.ErrorIs(t, page.Find("Fruit").Select(ctx, "Mango", briefly), descry.ErrNotFound)
+		assert.Equal(t, []string{"open", "apple", "open"}, clicked(t, page))
+	})
 	t.Run("on a canvas", func(t *testing.T) {
 		browsertest.NeedOCR(t)
 		page := openHTML(t, b, descry.Options{}, browsertest.Canvas(`[{label: 'Font', x: 100, y: 50}, {id: 'elsewhere', label: 'Serif', x: 700, y: 400}]`,

@@ -58,7 +58,8 @@ func (l Locator) setChecked(ctx context.Context, name string, want bool, opts []
 func (l Locator) readChecked(ctx context.Context, found *engine.Found) (checked, known bool, err error) {
 	if e := found.Element; e != nil {
 		var state *bool
-		err := e.Eval(ctx, `function () {
+		err := e.Eval(ctx, `async function () {
+			await new Promise((done) => setTimeout(done)); // after the timers that a click has set
 			if (this.matches('input[type=checkbox], input[type=radio]')) return this.checked;
 			const state = this.ariaChecked ?? this.ariaPressed;
 			return state === null ? null : state === 'true';

@@ -49,6 +49,37 @@ func TestDOMLookups(t *testing.T) {
 	assert.Equal(t, fallback.Semantic, match.Source)
 }
 
+func TestWaitGoneDoesNotPassOnOtherWords(t *testing.T) {
+	t.Parallel()
+	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `<button>Save As</button><p>Order 1042</p>
+		<div id=all><div role=dialog aria-label="Delete project?"><button>OK</button></div><p role=alert>Error: card declined</p><p>Loading... 45%</p></div>`)
+	vague := []string{"the confirmation dialog", "the Delete dialog", "确认对话框", "OK in the confirmation dialog", "the error message", "Card declined", "Loading"}
+	for _, description := range vague {
+		assert.ErrorIs(t, page.Find(description).WaitGone(t.Context(), briefly), descry.ErrUnsure, description)
+	}
+	for _, description := range []string{"Save", "Order 104", "the Billing dialog", "Cancel in the Delete project dialog"} {
+		assert.NoError(t, page.Find(description).WaitGone(t.Context(), briefly), description)
+	}
+	eval[any](t, page, "all.remove()")
+	for _, description := range vague {
+		assert.NoError(t, page.Find(description).WaitGone(t.Context(), briefly), description)
+	}
+}
+
+func TestATargetThatChangesUnderThePointer(t *testing.T) {
+	t.Parallel()
+	page := openHTML(t, browsertest.Browser(t), descry.Options{Rungs: []string{"semantic"}}, logClicks+`
+		<button onmouseover="this.textContent = 'Delete'">Archive</button><button onmouseover="this.disabled = true">Pay</button>
+		<table onmouseover="this.onmouseover = null; [a.textContent, b.textContent] = ['Bob', 'Ann']">
+		<tr><td id=a width=50>Ann<td><button id=first>Edit</button><tr><td id=b>Bob<td><button id=second>Edit</button></table>
+		<ul><li onmouseover="this.firstChild.data = 'Clock ' + performance.now()">Clock 0<br><button id=stop>Stop</button></ul>`)
+	assert.Error(t, page.Find("Archive").Click(t.Context(), briefly))
+	assert.ErrorIs(t, page.Find("Pay").Click(t.Context(), briefly), descry.ErrBlocked)
+	require.NoError(t, page.Find("Edit in the row of Ann").Click(t.Context()))
+	require.NoError(t, page.Find("Stop").Click(t.Context(), briefly))
+	assert.Equal(t, []string{"second", "stop"}, clicked(t, page))
+}
+
 func TestCrossOriginFrame(t *testing.T) {
 	t.Parallel()
 	browsertest.NeedOCR(t)

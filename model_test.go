@@ -67,6 +67,9 @@ func TestGate(t *testing.T) {
 		"low confidence":       {one(red, 0.6), descry.ErrUnsure, "0.60 is under 0.85"},
 		"a close runner-up":    {one(red, 0.95) + "," + one(green, 0.93), descry.ErrAmbiguous, "no clear lead"},
 		"a box on blank space": {one(blank, 0.99), descry.ErrNotFound, "nothing is drawn"},
+		"the whole screen":     {one("[0,0,1,1]", 0.99), descry.ErrUnsure, "most of the screen"},
+		"another colour":       {`{"label":"green swatch","confidence":1,"box":` + green + `}`, descry.ErrUnsure, "green, not red"},
+		"a box called nothing": {`{"label":"Not found","confidence":1,"box":` + green + `}`, descry.ErrUnsure, "there is none"},
 		"a box out of range":   {one("[0.2,0.2,1900,0.3]", 0.99), descry.ErrUnsure, "1900"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -43,7 +43,7 @@ func TestMasksAndSecrets(t *testing.T) {
 	d := newClient(t, opts)
 	page := d.Page(browsertest.HTML(t, browsertest.Browser(t), browsertest.Canvas(swatches+`.concat({x: 500, y: 100, fill: '#f0f'})`, `
 		<label>Password <input type=password maxlength=20 style="background: #f0f"></label>
-		<span class=card style="background: #f0f">4242 4242</span>
+		<span class=card style="background: #f0f">Visa 4242 4242</span>
 		<iframe height=50 srcdoc="<input type=password style='background: #f0f'>"></iframe>`)))
 
 	ctx := t.Context()
@@ -51,11 +51,13 @@ func TestMasksAndSecrets(t *testing.T) {
 	require.NoError(t, page.Find("the red swatch").Click(ctx))
 	tooLong := page.Find("Password").Fill(ctx, typed+typed)
 	require.Error(t, tooLong)
+	nearMiss := page.Find("Visa").Click(ctx, briefly)
+	require.Error(t, nearMiss)
 	require.NoError(t, d.Close())
 	require.Positive(t, server.Calls())
 	assert.Zero(t, leaks.Load(), "masked pixels reached the model")
 
-	written := fmt.Sprintf("%s %+v %+v", logs.String(), tooLong, d)
+	written := fmt.Sprintf("%s %+v %+v %+v", logs.String(), tooLong, nearMiss, d)
 	require.NoError(t, filepath.WalkDir(opts.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -70,6 +72,7 @@ func TestMasksAndSecrets(t *testing.T) {
 	assert.Contains(t, written, "the red swatch")
 	assert.NotContains(t, written, key)
 	assert.NotContains(t, written, typed)
+	assert.NotContains(t, written, "4242 4242")
 }
 
 func TestPrintedOptionsHideTheKey(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
+	"slices"
 	"strings"
 	"time"
 
@@ -27,6 +28,7 @@ func (l Locator) Select(ctx context.Context, option string, opts ...Option) erro
 		l.err = errors.Join(l.err, errors.New("the option to select is empty"))
 	}
 	var popup *Box
+	var before semantic.Listing // the controls of the page with the list closed
 	_, err := l.do(ctx, "select", semantic.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) (err error) {
 		if e := found.Element; e != nil {
 			if native, err := selectNative(ctx, e, option); native || err != nil {
@@ -37,6 +39,9 @@ func (l Locator) Select(ctx context.Context, option string, opts ...Option) erro
 				return nil
 			}
 		}
+		if before, err = l.page.engine().Outline(ctx, semantic.Survey{}); err != nil {
+			return err
+		}
 		popup, err = l.openList(ctx, found, s)
 		return err
 	})
@@ -46,6 +51,9 @@ func (l Locator) Select(ctx context.Context, option string, opts ...Option) erro
 	choice := Locator{page: l.page, target: engine.Target{Description: option, Kinds: []query.Kind{query.Option, query.MenuItem, ""}}}
 	_, err = choice.request(ctx, engine.Request{Action: "click", Need: semantic.NeedClick, Region: popup}, opts,
 		func(ctx context.Context, found *engine.Found, s settings) error {
+			if e := found.Element; e != nil && slices.ContainsFunc(before.Controls, func(c *semantic.Control) bool { return c.ID == e.ID && !c.Hidden && c.Role != "option" }) {
+				return &engine.Refusal{Outcome: fallback.NotFound, Retry: true, Reason: e.String() + " was there before the list opened, so it is none of its options"}
+			}
 			return l.tab().Click(ctx, found.Point, choice.pointer(browser.Pointer{}, found, s))
 		})
 	return err
@@ -91,7 +99,7 @@ func selectNative(ctx context.Context, e *semantic.Element, option string) (bool
 		Disabled     bool
 	}
 	err := e.Eval(ctx, `function () {
-		return this.localName === 'select' ? [...this.options].map((o) => ({label: o.label, value: o.value, disabled: o.matches(':disabled')})) : null;
+		return this.localName === 'select' ? [...this.options].map((o) => ({label: o.label, value: o.value, disabled: o.matches(':disabled, [hidden]')})) : null;
 	}`, &options)
 	if err != nil || options == nil {
 		return false, err
@@ -116,11 +124,18 @@ func selectNative(ctx context.Context, e *semantic.Element, option string) (bool
 	case len(byLabel) > 1:
 		return true, &engine.Refusal{Outcome: fallback.Ambiguous, Reason: fmt.Sprintf("%d of its options are %q; give the value of one", len(byLabel), option)}
 	case options[byLabel[0]].Disabled:
-		return true, &engine.Refusal{Retry: true, Reason: fmt.Sprintf("its option %q is disabled", option)}
+		return true, &engine.Refusal{Retry: true, Reason: fmt.Sprintf("its option %q is disabled or hidden", option)}
 	}
-	return true, e.Eval(ctx, `function (index) {
+	var undone bool
+	err = e.Eval(ctx, `function (index) {
+		const old = this.selectedIndex;
 		this.focus({preventScroll: true});
 		this.selectedIndex = index;
 		for (const type of ['input', 'change']) this.dispatchEvent(new Event(type, {bubbles: true, composed: type === 'input'}));
-	}`, nil, byLabel[0])
+		return old !== index && this.selectedIndex === old && this.value !== '';
+	}`, &undone, byLabel[0])
+	if undone { // a list of commands goes back to its empty prompt, which is no refusal
+		err = &engine.Refusal{Reason: fmt.Sprintf("the page put back the earlier option in place of %q", option)}
+	}
+	return true, err
 }

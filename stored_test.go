@@ -26,8 +26,8 @@ import (
 func TestStoredSamplesStillWork(t *testing.T) {
 	t.Parallel()
 	const (
-		before = `<button id=store name=go>Save</button><button id=leave data-testid=exit>Log out</button><a id=faq href=#>Help</a>`
-		after  = `<button id=kept name=go>Keep</button><button id=left data-testid=exit>Sign out</button><a id=help href=#>Help</a>`
+		before = `<button id=store name=save>Save</button><button id=leave data-testid=exit>Log out</button><a id=faq href=#>Help</a>`
+		after  = `<button id=kept name=save>Keep</button><button id=left data-testid=exit>Sign out</button><a id=help href=#>Help</a>`
 	)
 	b := browsertest.Browser(t)
 	click := func(page *descry.Page, description, selector string) error {

@@ -174,7 +174,8 @@ func TestFuses(t *testing.T) {
 		<button onclick="did.push('more'); this.after(' ' + did.length)">More</button><button onclick="did.push('idle')" style="all: unset">Idle</button>
 		<a href="` + elsewhere.URL + `">Partner</a><button onclick="location = '` + elsewhere.URL + `'">Jump</button><a href="/logout">Bye</a>
 		<form onsubmit="did.push('ordered'); return false"><input aria-label=Note autofocus><button>Place order</button></form>
-		<div role=dialog>Erase everything? <button onclick="did.push('yes')">Yes</button><input aria-label=Name onkeydown="did.push('erased')"></div><button class=btn-delete onclick="did.push('cross')">×</button><iframe src="` + elsewhere.URL + `"></iframe>`})
+		<div role=dialog>Erase everything? <button onclick="did.push('yes')">Yes</button><input aria-label=Name onkeydown="did.push('erased')"></div><button class=btn-delete onclick="did.push('cross')">×</button><iframe src="` + elsewhere.URL + `"></iframe>
+		<select aria-label=Bulk onchange="did.push('bulk')"><option>Choose<option value=2>Delete all</select>`})
 	never := agent.Until(func(context.Context) (bool, error) { return false, nil })
 	for name, c := range map[string]struct {
 		model  *scripted
@@ -191,6 +192,7 @@ func TestFuses(t *testing.T) {
 		"clicks a cross":              {says(do("click", "×", "")), nil, agent.ErrRefused, ""},
 		"sends a newline":             {says(do("press", "Note", "\n")), nil, agent.ErrRefused, ""},
 		"presses Enter in a dialog":   {says(do("press", "Name", "Enter")), nil, agent.ErrRefused, ""},
+		"selects by value":            {says(do("select", "Bulk", "2")), nil, agent.ErrRefused, ""},
 		"says yes":                    {says(do("click", "Yes", "")), nil, agent.ErrRefused, ""},
 		"presses Enter in a form":     {says(do("click", "Note", ""), do("press", "", "Enter")), nil, agent.ErrRefused, ""},
 		"presses Enter on a field":    {says(do("press", "Note", "enter")), nil, agent.ErrRefused, ""},

@@ -1,4 +1,4 @@
-function (submits) {
+function (submits, value) {
   const up = (el, selector) => el && (el.closest(selector) ?? up(el.getRootNode().host, selector));
   const control = up(this, 'a[href], button, input, [role=button], [role=link], [role=menuitem]') ?? this.control ?? this;
   const isSubmit = (el) => el.matches('button, input') && (el.type === 'submit' || el.type === 'image');
@@ -21,6 +21,7 @@ function (submits) {
       .flatMap((e) => ['class', 'alt', 'data-testid', 'data-icon', 'href', 'xlink:href'].map((name) => (e === el && name === 'href' ? '' : e.getAttribute(name)))),
     textOf(el).includes('🗑') ? 'trash' : '',
   ]);
+  if (control.localName === 'select') words.push(...[...control.options].filter((option) => option.value === value).map((option) => option.label));
   if (leaves) words.push(address.pathname.split('/').filter(Boolean).at(-1));
   if (form) words.push(form.getAttribute('aria-label'), form.getAttribute('id'), form.getAttribute('name'));
   // "Yes" means whatever the question was.

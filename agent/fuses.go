@@ -120,7 +120,7 @@ func (r *run) effectOn(ctx context.Context, found *engine.Found, submits bool) (
 		if err != nil {
 			return e, err
 		}
-		err = focus.Eval(ctx, effectJS, &e, submits)
+		err = focus.Eval(ctx, effectJS, &e, submits, nil)
 		return e, err
 	}
 	element := found.Element
@@ -130,7 +130,7 @@ func (r *run) effectOn(ctx context.Context, found *engine.Found, submits bool) (
 			return e, cmp.Or[error](err, &engine.Refusal{Reason: "nothing is at that point", Retry: true})
 		}
 	}
-	if err := element.Eval(ctx, effectJS, &e, submits); err != nil {
+	if err := element.Eval(ctx, effectJS, &e, submits, r.step.Value); err != nil {
 		return e, err
 	}
 	e.Words = append(e.Words, found.Label, element.Name)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -95,6 +96,10 @@ func (f *finder) open(cmd *cobra.Command, descriptions []string) (find findFunc,
 	}
 	if err := f.source.check(choices); err != nil {
 		return nil, nil, err
+	}
+	in, _ := os.Stat(f.source.image) // loading it reports any failure
+	if out, err := os.Stat(f.out); err == nil && os.SameFile(in, out) {
+		return nil, nil, usagef("--out would overwrite the screenshot %s; name another file", f.source.image)
 	}
 	d, err := newClient(f.opts)
 	if err != nil {

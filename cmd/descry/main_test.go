@@ -117,6 +117,7 @@ func TestBadUsage(t *testing.T) {
 		"0.1 to 10":         {"locate", "x", "--image", shot, "--dpr", "NaN"},
 		"with its unit":     {"locate", "x", "--image", shot, "--timeout", "5"},
 		"needs a live page": {"locate", "x", "--image", shot, "--mask", ".card"},
+		"would overwrite":   {"locate", "x", "--image", shot, "--out", shot},
 		"goes with --cdp":   {"locate", "x", "--image", shot, "--tab", "1"},
 	} {
 		o := invoke(t, args...)

@@ -114,7 +114,8 @@ func TestServe(t *testing.T) {
 
 	for says, body := range map[string]object{
 		`unknown field "mask"`: with(object{"mask": 1}), "base64": with(object{"screenshot": "/etc/hostname."}), "not a PNG": with(object{"screenshot": []byte("text")}),
-		"empty": {"description": "Save"}, "2000": with(object{"description": strings.Repeat("a", 2001)}), "cannot show": with(object{"viewport": object{"width": 10, "height": 900}}),
+		"a mask needs": with(object{"masks": []object{{"x": 1, "y": 1}}}),
+		"empty":        {"description": "Save"}, "2000": with(object{"description": strings.Repeat("a", 2001)}), "cannot show": with(object{"viewport": object{"width": 10, "height": 900}}),
 	} {
 		bad := s.post(t, "locate", body)
 		assert.Equal(t, http.StatusBadRequest, bad.status, says)

@@ -60,7 +60,11 @@ func (l *lookup) inspect(ctx context.Context, e *semantic.Element) (*semantic.Co
 	if c == nil {
 		return nil, err
 	}
-	return l.listed(ctx, c)
+	listed, err := l.listed(ctx, c)
+	if err == nil {
+		listed.Beside = c.Beside
+	}
+	return listed, err
 }
 
 // listed returns c as the listing has it, which knows whether it fits the description.

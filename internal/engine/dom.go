@@ -22,7 +22,9 @@ func (l *lookup) climbDOM(ctx context.Context, rung fallback.Source) (*Found, er
 		if l.req.Boxless && l.dom.Status == semantic.Unknown && len(l.dom.Boxless) == 1 {
 			l.dom.Status, l.dom.Element, l.dom.Reason = semantic.Found, l.dom.Boxless[0], "the canvas exposes it as text"
 		}
-		v, found = domVerdict(rung, l.dom)
+		if v, found = domVerdict(rung, l.dom); found != nil {
+			found.search = func(ctx context.Context) (semantic.Result, error) { return l.search(ctx, rung) }
+		}
 		return v, nil
 	}})
 	return found, err
@@ -55,7 +57,10 @@ func inBox(ctx context.Context, r semantic.Result, box coords.Box, need semantic
 	default:
 		return r, nil
 	}
-	matches = slices.DeleteFunc(slices.Clone(matches), func(e *semantic.Element) bool { return !box.Contains(e.Box.Center()) })
+	matches = slices.DeleteFunc(slices.Clone(matches), func(e *semantic.Element) bool {
+		// A line of a list may be far wider than its text.
+		return !box.Contains(e.Box.Center()) && (e.Role != "option" || !box.Contains(e.Box.At(0, 0.5)))
+	})
 	switch {
 	case len(matches) == 0:
 		return semantic.Result{Status: semantic.Absent, Surfaces: r.Surfaces, Reason: "nothing that matches lies in the scope"}, nil
@@ -142,13 +147,27 @@ func (l *lookup) veto(ctx context.Context, rung fallback.Source, p coords.Point)
 	return "", nil
 }
 
+// outdated says why an element that has changed is no longer the target, or "".
+// A list may have given it to another row.
+func (f *Found) outdated(ctx context.Context) (string, error) {
+	if f.search != nil {
+		if r, err := f.search(ctx); err != nil || r.Status == semantic.Found && r.Element.ID == f.Element.ID && r.Element.Box.Contains(f.Point) {
+			return "", err
+		}
+	}
+	return "it changed as the pointer arrived", nil
+}
+
 // Reachable is the hit test that runs once the pointer is at found.Point, just
 // before the press. It returns a Refusal if input would land on something else.
 func (p *Page) Reachable(ctx context.Context, t Target, found *Found) error {
 	var blocker string
 	var err error
 	if found.Element != nil && !t.Aimed() {
-		blocker, err = found.Element.Hits(ctx, found.Point)
+		var changed bool
+		if blocker, changed, err = found.Element.Hits(ctx, found.Point); changed {
+			blocker, err = found.outdated(ctx)
+		}
 	} else {
 		var hit semantic.Hit
 		hit, err = semantic.HitTest(ctx, p.tab, found.Point)

@@ -64,6 +64,7 @@ func (p *Page) Do(ctx context.Context, req Request, act func(context.Context, *F
 	if err := p.Usable(); err != nil {
 		return nil, &fallback.Error{Description: req.String(), Outcome: fallback.Failed, Cause: err}
 	}
+	ctx = semantic.Masking(ctx, p.masks())
 	t := p.client.begin(req.Target, req.Action)
 	if t.hide = p.watch.Hide; t.secret() {
 		t.model = nil
@@ -272,6 +273,9 @@ func (l *lookup) byDescription(ctx context.Context) (*Found, error) {
 	if l.page.client.uses(fallback.Semantic) {
 		if found, err := l.climbDOM(ctx, fallback.Semantic); found != nil {
 			return l.unlessDrawnToo(ctx, found)
+		} else if l.req.Gone && l.dom.Status == semantic.Absent && l.dom.Doubt != "" {
+			l.say(fallback.Verdict{Rung: fallback.Semantic, Outcome: fallback.Unsure, Reason: "nothing has that name, but " + l.dom.Doubt + " is there and may be what is meant"})
+			return nil, nil
 		} else if err != nil || l.settled() || l.req.Gone && l.absentFromDOM() {
 			return nil, err
 		}

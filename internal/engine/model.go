@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"image"
+	"slices"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
@@ -10,6 +13,7 @@ import (
 	"github.com/descry/descry/internal/ground"
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/layout"
+	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/vision"
 )
 
@@ -37,7 +41,7 @@ func (s *sight) model(ctx context.Context, model vision.Model) (fallback.Verdict
 
 	candidates := make([]fallback.Candidate, len(answer.Candidates))
 	for i, c := range answer.Candidates {
-		candidates[i] = fallback.Candidate{Label: c.Label, Box: s.frame.Box(c.Box), Confidence: c.Confidence, Rejected: c.Rejected}
+		candidates[i] = fallback.Candidate{Label: c.Label, Box: s.frame.Box(c.Box), Confidence: c.Confidence, Rejected: cmp.Or(c.Rejected, s.implausible(c))}
 	}
 	gate := fallback.Gate{MinConfidence: s.client.cfg.MinConfidence, Contradict: s.contradict}
 	best, v, err := gate.Judge(ctx, s.frame, candidates)
@@ -48,6 +52,25 @@ func (s *sight) model(ctx context.Context, model vision.Model) (fallback.Verdict
 		return v, err
 	}
 	return s.take(fallback.Model, s.claim(answer.Candidates[best], mentions), v)
+}
+
+// implausible says how an answer speaks against itself, or returns "".
+func (s *sight) implausible(c ground.Candidate) string {
+	size, screen, want := c.Box.Size(), s.frame.Image.Rect.Size(), s.query.Main
+	if large := want.Kind.Container() || want.Kind == query.Canvas || want.Kind == query.Image; !large && 10*size.X*size.Y > 8*screen.X*screen.Y {
+		return "its box is most of the screen"
+	}
+	if label := query.Fold(c.Label); label != want.Label && slices.Contains([]string{"not found", "none", "no match", "not visible", "absent"}, label) {
+		return "its own label says that there is none"
+	}
+	// Only these are too far apart to be two names for one shade.
+	primaries := func(text string) []string {
+		return slices.DeleteFunc(query.Words(text), func(w string) bool { return w != "red" && w != "green" && w != "blue" })
+	}
+	if asked, given := primaries(s.query.Text), primaries(c.Label); len(want.Scopes) == 0 && len(asked) == 1 && len(given) == 1 && asked[0] != given[0] {
+		return fmt.Sprintf("it calls it %s, not %s", given[0], asked[0])
+	}
+	return ""
 }
 
 // claim decides what a model's answer depends on. That is for code to say: a

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -93,6 +94,8 @@ type Found struct {
 	claim    fingerprint.Claim // in Frame's pixels
 	selector string            // of the stored answer that it is, if it is one
 	moved    bool              // the cache followed it to a new place
+	// search runs the DOM rung that found it again; it is nil for any other.
+	search func(context.Context) (semantic.Result, error)
 }
 
 // place sets f's geometry to that of claim on frame.

@@ -6,10 +6,8 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/query"
@@ -36,6 +34,8 @@ type Seen struct {
 	Marks []string `json:"marks,omitempty"`
 	// Neighbours were on the page beside it, so none of them is it.
 	Neighbours []string `json:"neighbours,omitempty"`
+	// Panel names the card, form or dialog that it was in.
+	Panel string `json:"panel,omitempty"`
 	// Dangers are those that its dialog, panel or icon announced.
 	Dangers []string `json:"dangers,omitempty"`
 	// Plain is set if it is text, not a control.
@@ -56,7 +56,9 @@ func (t Traits) identity() string {
 // Observe notes c, which q describes, among all the controls of its page.
 func Observe(c *semantic.Control, all []*semantic.Control, q query.Query) *Seen {
 	s := &Seen{Traits: TraitsOf(c), Plain: !c.Control, Loose: !c.Fits, Dangers: dangersOf(c)}
-	s.Keys = keysOf(s.Traits, q)
+	if s.Keys = keysOf(s.Traits, q); !c.InRow {
+		s.Panel = c.Context
+	}
 	marks, scores := query.Words(c.Context), map[string]float64{}
 	for _, other := range all {
 		t := TraitsOf(other)
@@ -87,27 +89,6 @@ func Observe(c *semantic.Control, all []*semantic.Control, q query.Query) *Seen 
 	return s
 }
 
-var (
-	identifying = regexp.MustCompile(`^(name|href|value|autocomplete|placeholder|title|aria-label|aria-controls|onclick|formaction|panel|icon|data-.+)$`)
-	incidental  = regexp.MustCompile(`^data-.*(index|pos|row|col|order|size|variant|colou?r|theme|toggle|slot|type|style|icon|side|align|orientation)|=(#|on|off|true|false|javascript:.*)$`)
-)
-
-// keysOf lists the attributes that say which thing t is, not how it looks or where it stands.
-func keysOf(t Traits, q query.Query) []string {
-	var keys []string
-	for name, value := range t.Attributes {
-		key := name + "=" + value
-		if identifying.MatchString(name) && !incidental.MatchString(key) || name == "type" && value == q.Main.Label {
-			keys = append(keys, key)
-		}
-	}
-	if t.ID != "" && !strings.ContainsFunc(t.ID, unicode.IsDigit) {
-		keys = append(keys, "id="+t.ID)
-	}
-	slices.Sort(keys)
-	return keys
-}
-
 func dangersOf(c *semantic.Control) []string {
 	text := strings.ReplaceAll(c.Attributes["icon"], "-", " ")
 	if !c.InRow { // a row has its Delete link beside everything
@@ -130,6 +111,10 @@ func (s *Seen) Excludes(c *semantic.Control) string {
 		return fmt.Sprintf("it is not the one with %q", strings.Join(s.Marks, " "))
 	case slices.ContainsFunc(dangersOf(c), func(danger string) bool { return !slices.Contains(s.Dangers, danger) }):
 		return "its icon, dialog or panel looks destructive, which the element's did not"
+	case !s.Plain && !c.Control:
+		return "it is no control, which the element was"
+	case s.Panel != c.Context && slices.Contains(c.Beside, s.Panel):
+		return fmt.Sprintf("the element was in %q, which is still there", s.Panel)
 	case s.Twins && len(s.Marks) == 0:
 		return "there were several of this name, and nothing tells which this is"
 	}
@@ -167,10 +152,6 @@ func (s *Seen) Contradicts(c *semantic.Control, q query.Query) string {
 		}
 	}
 	return ""
-}
-
-func (s *Seen) keyed(c *semantic.Control, q query.Query) bool {
-	return s != nil && slices.ContainsFunc(keysOf(TraitsOf(c), q), func(key string) bool { return slices.Contains(s.Keys, key) })
 }
 
 // Similar returns the control that is the one seen, or nil, and the verdict. A

@@ -226,6 +226,8 @@ func (r Reading) senses() []Reading {
 		return []Reading{as(MenuItem), as(Button), r}
 	case r.Label != "" && r.Kind == Node: // "the search box"
 		return []Reading{r, as(Field)}
+	case r.Label == "search" && r.Kind == Mark: // "the search bar"
+		return []Reading{as(Field), r}
 	}
 	return []Reading{r}
 }

@@ -55,6 +55,8 @@ type Result struct {
 	Others []*Element
 	// Boxless are matches in the accessible content of a canvas.
 	Boxless []*Element
+	// Doubt is what an Absent target may yet be, described in other words.
+	Doubt string
 	// Surfaces is set if the page shows pixels that may hold what the DOM does not.
 	Surfaces bool
 }
@@ -155,8 +157,9 @@ func (e *Element) reach(ctx context.Context, need Need, block string) (r reach, 
 	return r, nil
 }
 
-// Hits says what input at p would land on in place of the element, or "".
-func (e *Element) Hits(ctx context.Context, p coords.Point) (string, error) {
+// Hits says what input at p would land on in place of the element, or "". It
+// also reports whether the element's name, row or state has changed.
+func (e *Element) Hits(ctx context.Context, p coords.Point) (blocker string, changed bool, err error) {
 	type step struct {
 		view *view
 		id   string
@@ -169,16 +172,18 @@ func (e *Element) Hits(ctx context.Context, p coords.Point) (string, error) {
 		var answer struct {
 			Blocker string
 			Inner   coords.Point
+			Element Element
 		}
 		if err := s.view.call(ctx, 0, "hits", &answer, object{"id": s.id, "point": p}); err != nil {
-			return "", err
+			return "", false, err
 		}
 		if answer.Blocker != "" {
-			return "input would land on " + answer.Blocker, nil
+			return "input would land on " + answer.Blocker, false, nil
 		}
-		p = answer.Inner
+		now := answer.Element
+		p, changed = answer.Inner, now.Name != e.Name || now.Context != e.Context || now.Disabled != e.Disabled
 	}
-	return "", nil
+	return "", changed, nil
 }
 
 // Eval calls the JavaScript function fn with the element as this.

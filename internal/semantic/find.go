@@ -22,6 +22,8 @@ type reading struct {
 	Kind   query.Kind `json:"kind"`
 	Order  int        `json:"order"`
 	Scopes []scope    `json:"scopes"`
+	// Paraphrased lists the labels that may be a person's own words.
+	Paraphrased []string `json:"paraphrased"`
 }
 
 type scope struct {
@@ -35,7 +37,7 @@ type scope struct {
 // readingIn returns reading i of q for v's frame, without the scopes that hold
 // for that frame as a whole.
 func readingIn(v *view, r query.Reading, i int) reading {
-	out := reading{r.Label, r.Kind, r.Order, []scope{}}
+	out := reading{r.Label, r.Kind, r.Order, []scope{}, []string{}}
 	for j, s := range r.Scopes {
 		held := false
 		for outer := v; outer != nil && i >= 0; outer = outer.parent {
@@ -56,13 +58,25 @@ func readingsIn(v *view, q query.Query) []reading {
 	return out
 }
 
+// paraphrased returns the labels of q's main reading that were typed with
+// neither quotes, capitals nor digits.
+func paraphrased(q query.Query) []string {
+	labels := []string{q.Main.Label}
+	for _, s := range q.Main.Scopes {
+		labels = append(labels, s.Label)
+	}
+	return slices.DeleteFunc(labels, func(label string) bool {
+		return !strings.Contains(q.Text, label) || strings.ContainsAny(label, "0123456789") || strings.ContainsAny(q.Text, `"“「`)
+	})
+}
+
 // findings is what one frame or all of them found.
 type findings struct {
 	// Answers has one entry for each reading, up to the first with a match.
 	Answers          []answer
 	Near             []*Element
 	LostScope        *scope
-	Invalid          string
+	Invalid, Doubt   string
 	Surfaces, Opaque bool
 }
 
@@ -81,7 +95,9 @@ func Find(ctx context.Context, tab *browser.Tab, q query.Query, need Need, withi
 		return Result{}, err
 	}
 	f, err := survey(ctx, all, within, func(v *view) (f findings, err error) {
-		args := object{"readings": readingsIn(v, q), "main": readingIn(v, q.Main, -1), "need": need, "within": within.idIn(v)}
+		main := readingIn(v, q.Main, -1)
+		main.Paraphrased = paraphrased(q)
+		args := object{"readings": readingsIn(v, q), "main": main, "need": need, "within": within.idIn(v)}
 		if err = v.call(ctx, 0, "search", &f, args); err != nil || !f.Opaque {
 			return f, err
 		}
@@ -152,6 +168,7 @@ func survey(ctx context.Context, all []*view, within *Element, ask func(*view) (
 			sum.LostScope = f.LostScope
 		}
 		sum.Invalid, sum.Surfaces = cmp.Or(sum.Invalid, f.Invalid), sum.Surfaces || f.Surfaces
+		sum.Doubt = cmp.Or(sum.Doubt, f.Doubt)
 		sum.Near = append(sum.Near, v.adopt(f.Near...)...)
 		for i, a := range f.Answers {
 			if i == len(sum.Answers) {
@@ -229,14 +246,17 @@ func (f findings) judge(ctx context.Context, top *view, q query.Query, need Need
 		}
 		hidden = append(hidden, a.Hidden...)
 	}
-	r := Result{Status: Absent, Others: f.Near, Reason: "no element matches"}
+	r := Result{Status: Absent, Others: f.Near, Doubt: f.Doubt, Reason: "no element matches"}
 	switch s := f.LostScope; {
 	case len(q.Unjudged) > 0:
 		r.Status, r.Reason = Unknown, fmt.Sprintf("no element has that name, and %q takes sight", q.Unjudged[0])
 	case len(hidden) > 0:
-		r.Reason = hidden[0].String() + " is hidden"
+		r.Reason, r.Doubt = hidden[0].String()+" is hidden", ""
 	case s != nil:
-		r.Reason = fmt.Sprintf("no element is its scope, %q", strings.TrimSpace(s.Label+" "+string(s.Kind)))
+		r.Reason = fmt.Sprintf("its scope is not there: no %s matches", cmp.Or(string(s.Kind), "element"))
+		if s.Label != "" {
+			r.Reason += fmt.Sprintf(" %q", s.Label)
+		}
 	}
 	if len(f.Near) > 0 {
 		r.Reason += "; nearest: " + list(f.Near)

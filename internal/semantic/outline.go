@@ -25,6 +25,8 @@ type Control struct {
 	Usable bool
 	// InRow is set if Context is the text of a row.
 	InRow bool
+	// Beside names the panels next to its own. Only Inspect sets it.
+	Beside []string
 	// Filled is set for a field that holds text.
 	Filled bool
 	// Fits is set if it has the kind and lies in the scopes that were asked for.

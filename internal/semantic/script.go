@@ -32,16 +32,28 @@ func HarnessScript() string {
 }
 
 // callJS runs one of api.js's calls. On a node, that is the first argument.
-const callJS = `async function (name, ...args) {
+const callJS = `async function (masks, name, ...args) {
 	if (!globalThis.descrySemantic) return null;
+	if (masks) descrySemantic.mask(masks);
 	const value = await descrySemantic(name, ...(this instanceof Node ? [this] : []), ...args);
 	return JSON.stringify({value, pan: {x: visualViewport.offsetLeft, y: visualViewport.offsetTop}});
 }`
 
+type masksKey struct{}
+
+// Masking returns a context under which no name, context or reason shows the
+// text of what the selectors match.
+func Masking(ctx context.Context, selectors []string) context.Context {
+	if len(selectors) == 0 {
+		return ctx
+	}
+	return context.WithValue(ctx, masksKey{}, selectors)
+}
+
 // call runs a function of api.js in v's frame, on a node if that is not 0. It
 // installs the script first if the document is new.
 func (v *view) call(ctx context.Context, node int, name string, result any, args ...any) error {
-	args = append([]any{name}, args...)
+	args = append([]any{ctx.Value(masksKey{}), name}, args...)
 	for {
 		var text *string
 		var err error

@@ -67,6 +67,24 @@ func TestFind(t *testing.T) {
 		document.querySelector('x-b').attachShadow({mode: 'closed'}).innerHTML = '<button id=closed>Sealed</button>';</script>`: {
 			"Shown": "open", "Sealed": "closed", "Deep": "deep", "Twice": "ambiguous", "Far": "far",
 		},
+		`<table><tr><td>jo.ann@x.com<td>2<td><button id=a>Drop</button><tr><td>api-prod-old (Ann Lee)<td>1<td><button id=b>Drop</button><tfoot><tr><td>Sum</table>`: {
+			"Drop for ann@x.com": "absent", "Drop for jo.ann@x.com": "a", "Drop in the row of api-prod": "absent", "Drop in the row of api-prod-old": "b",
+			"Drop for Ann Lee": "b", "Drop in row 2": "b", "Drop in row 3": "absent", "Drop in the last row": "b",
+		},
+		`<table><tr><td>2<td><button>Drop</button><tr><td>5<td><button id=five>Drop</button></table>`: {"Drop in row 2": "ambiguous", "Drop in row 5": "five"},
+		`<table><tr><td>11<td><button id=a>Drop</button><tr><td>12<td><button>Drop</button></table>`:  {"Drop in row 2": "absent", "Drop in row 11": "a"},
+		`<section><h3>To do</h3><div id=docs draggable=true>Write docs</div><div draggable=true>Fix bug</div></section><section id=done><h3>Done</h3></section>`: {
+			"the Write docs card": "docs", "the Done panel": "done",
+		},
+		`<button>Delete</button><a href=#>Settings</a><b role=tab>Billing</b><div class=dropdown><button id=rename>Rename</button></div>
+		<input id=q placeholder="Search products…"><button id=go>Search</button><input id=code placeholder=请输入验证码><input placeholder="Email subject">`: {
+			"the Delete menu item": "absent", "the Rename menu item": "rename", "the Settings tab": "absent",
+			"the search box": "q", "the search bar": "q", "Search": "go", "验证码输入框": "code", "the Email field": "absent",
+		},
+		`<h1>Team</h1><div><span>Balance</span> <span id=sum>$7</span></div><p>Carol <button id=carol>Invite</button></p><div>Dave</div>
+		<div><div>Admins</div><p>None yet</p></div><div><div>Guests</div><p>Zed <button id=zed>Remove</button></div>`: {
+			"the text next to Balance": "sum", "Invite next to Carol": "carol", "Invite next to Dave": "absent", "Remove under Admins": "absent", "Remove under Guests": "zed",
+		},
 		`<canvas><button>Inside</button></canvas><button style="position: relative; animation: go 1s linear infinite">Runaway</button><style>@keyframes go { from { left: 0 } to { left: 600px } }</style>`: {
 			"Inside": "unknown", "Runaway": "blocked",
 		},

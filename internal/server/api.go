@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -124,6 +125,9 @@ func (s *server) screen(ctx context.Context, req *request) (_ *engine.Screen, re
 	const most = 2000 // bytes of a text that is only logged
 	if len(req.Action)+len(req.Selector)+len(req.Site.File) > 3*most || len(req.Masks) > most {
 		return nil, nil, fmt.Errorf("%w: action, selector and site are over %d bytes, or there are over %d masks", engine.ErrInput, 3*most, most)
+	}
+	if slices.ContainsFunc(req.Masks, func(b coords.Box) bool { return b.W <= 0 || b.H <= 0 }) {
+		return nil, nil, fmt.Errorf("%w: a mask needs a w and an h above 0", engine.ErrInput)
 	}
 	var weight int64
 	for _, data := range [...][]byte{req.Screenshot, req.Previous} {

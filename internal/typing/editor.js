@@ -1,5 +1,6 @@
-function (command, text) {
+async function (command, text) {
   // Runs a command on the focused element, then describes it as a Focus.
+  if (command === 'confirm') await new Promise((done) => setTimeout(done)); // after the timers that input has set
   const field = this.matches('input, textarea');
   const picker = field && /^(date|time|datetime-local|month|week|color|range)$/.test(this.type);
   const editable = field ? !this.disabled && !this.readOnly && (picker || /^(text|textarea|search|url|tel|email|password|number)$/.test(this.type))

@@ -71,7 +71,7 @@ func readBack(ctx context.Context, tab *browser.Tab, editor *Focus, text string,
 		if err := tab.NextFrame(ctx); err != nil { // a controlled input may undo the edit
 			return err
 		}
-		now, err := editor.call(ctx, "read")
+		now, err := editor.call(ctx, "confirm")
 		if browser.Transient(err) {
 			return nil // the page took the text and moved on
 		} else if err != nil || ok(now.Value) {

@@ -19,3 +19,5 @@ globalThis.descrySemantic = async (name, ...args) => {
     forget();
   }
 };
+
+globalThis.descrySemantic.mask = (selectors) => void (standingMasks = selectors);

@@ -87,6 +87,10 @@ const nameOf = memo((el) => givenNameOf(el) || (isNamedByContent(el) && (isWidge
 
 const REQUIRED_MARK = /\s*[(（](required|optional|必填|选填|可选)[)）][\s:：*]*$/i;
 
+/** What a placeholder asks for: "Enter your email" for the email, and "Search products…" for a search. */
+const askedBy = (el) => /^(search|filter)\b|^(搜索|筛选)/i.exec(placeholderOf(el))?.[0] ??
+  placeholderOf(el).replace(/^(please )?(enter|type|choose|select)( your| an?| the)? |^请(输入|填写|选择)(你的|您的)?/i, '');
+
 /** Returns how well el goes by label: 0 by its name or text, 1 by a lesser name, else -1. */
 function likeness(el, label) {
   const is = (name) => Boolean(name) && (fold(name) === label || fold(name.replace(REQUIRED_MARK, '')) === label);
@@ -97,6 +101,7 @@ function likeness(el, label) {
   if (is(placeholderOf(el)) || is(attr(el, 'title')) || (content && is(ownTextOf(el)))) return 1;
   if (el.localName === 'select' && is(valueOf(el))) return 1;
   if (el.localName === 'input' && roleOf(el) === 'button' && is(el.value)) return 0;
+  if (placeholderOf(el) && is(askedBy(el))) return 2;
   return isField(el) && !labelsOf(el).length && is(captionOf(el)) ? 1 : -1;
 }
 
@@ -185,13 +190,18 @@ const fieldHolders = memo((top) => {
   return holders;
 });
 
-/** Reports whether label is a run of whole words in text: "order 104" is not in "Order 1042" or "Order 104.5". */
+const lettersIn = (folded) => folded.replace(/[^\p{L}\p{N}]+/gu, '').length;
+
+/** Reports whether label is a run of whole words in text: "order 104" is not in "Order 1042", "Order 104.5" or "Order 104-A". */
 function hasRun(text, label) {
   const folded = fold(text);
+  // Folding turns the marks inside a name such as jo.ann@x.com into spaces.
+  const splitsName = (at) => [...text.matchAll(/(?<=[a-z\d])[-._@+/](?=[a-z\d])/gi)]
+    .some((mark) => lettersIn(fold(text.slice(0, mark.index))) === lettersIn(folded.slice(0, at)));
   const joins = (a, b) => a !== undefined && a !== ' ' && !CJK.test(a) && !CJK.test(b);
   for (let at = folded.indexOf(label); at >= 0; at = folded.indexOf(label, at + 1)) {
     const [before, after] = [folded[at - 1], folded[at + label.length]];
-    if (joins(before, label[0]) || joins(after, label.at(-1))) continue;
+    if (joins(before, label[0]) || joins(after, label.at(-1)) || splitsName(at) || splitsName(at + label.length)) continue;
     // Chinese has no spaces, so only the original text can show that 张三 does not run on into 张三丰.
     const runsOn = (a, b) => a !== undefined && CJK.test(a) && CJK.test(b);
     if (!runsOn(before, label[0]) && !runsOn(after, label.at(-1))) return true;
@@ -202,7 +212,7 @@ function hasRun(text, label) {
 /** Words an element for a message: the button "Save". */
 function phrase(el) {
   const role = roleOf(el);
-  const name = clipText(isWidget(el) ? nameOf(el) : givenNameOf(el) || textOf(el), 40);
+  const name = clipText(unlessMasked(isWidget(el) ? nameOf(el) : givenNameOf(el) || textOf(el)), 40);
   if (role && name) return `the ${role} "${name}"`;
   const tag = el.localName + (attr(el, 'id') ? `#${attr(el, 'id')}` : el.classList.length ? `.${el.classList[0]}` : '');
   return `<${clipText(tag, 40)}>${name ? ` "${name}"` : ''}`;

@@ -31,6 +31,13 @@ function secretsOf(masks) {
   return (text) => texts.some((secret) => text.includes(secret));
 }
 
+/** The masks of the last call that had any. They hold for every name and message from then on. */
+let standingMasks = [];
+const standingSecrets = memo((masks) => (complaintAbout(masks) ? () => true : secretsOf(masks)));
+
+/** Returns text, or "" if it shows anything that is masked. */
+const unlessMasked = (text) => (standingMasks.length && standingSecrets(standingMasks)(text) ? '' : text);
+
 const UNTOLD = /^(id|class|style|part|tabindex|checked|selected|disabled|data-(state|headlessui-state)|aria-(labelledby|describedby|expanded|selected|checked|pressed|disabled|invalid|activedescendant|value.*))$/;
 
 function attributesOf(el, isSecret) {
@@ -68,7 +75,7 @@ function portray(el, isSecret) {
   if (row && isSecret(context)) context = tidy(treeOf(row).texts.map((node) => told(tidy(node.data))).join(' '));
   return {
     ...plain, name: told(plain.name), value: '', context: clipText(told(context), 160),
-    usable: !plain.hidden || revealerOf(el) !== null, inRow: row !== null, fits: true, 
+    usable: !plain.hidden || revealerOf(el) !== null, inRow: row !== null, fits: true,
     filled: plain.editable && (el.value ?? el.textContent) !== '',
     tag: el.localName, htmlID: idOf(host ?? el), classes: unique([el, host].flatMap((e) => (e ? classesOf(e) : []))),
     path: pathOf(el), attributes: {...attributesOf(el, isSecret), ...(!plain.name && {icon: iconOf(el)})},
@@ -86,7 +93,11 @@ function digestOfPage() {
 
 function inspect({id, masks}) {
   const el = elementOf(id);
-  return el && portray(controlOf(el), secretsOf(masks));
+  if (!el) return null;
+  const isSecret = secretsOf(masks);
+  const panel = panelOf(controlOf(el));
+  const beside = [...(panel ? parentOf(panel).children : [])].filter((e) => e !== panel && isShown(e)).slice(0, 50).map(titleOf);
+  return {...portray(controlOf(el), isSecret), beside: beside.filter((title) => title && !isSecret(title)).map((title) => clipText(title, 80))};
 }
 
 /**

@@ -177,5 +177,5 @@ function hits({id, point}) {
   const p = toClient(point);
   const hit = elementAt(p);
   if (!reaches(hit, el, false)) return {blocker: hit ? phrase(hit) : 'nothing: the point is off the screen'};
-  return {inner: isFrame(el) ? apply(matrixOf(el).inverse(), p) : point};
+  return {inner: isFrame(el) ? apply(matrixOf(el).inverse(), p) : point, element: describe(el)};
 }

@@ -109,15 +109,26 @@ function firstOf(...attempts) {
 
 const distinct = (regions) => [...new Map(regions.map((region) => [region.el ?? region, region])).values()];
 
+/**
+ * Lists what "row 7" may mean: the row that starts with 7, not one that has a
+ * quantity of 7. In a page's only table, if it does not count its rows, that is the seventh too.
+ */
+function rowsNumbered(label) {
+  const headed = holdersOfWhole(label).map((el) => [el, rowOf(el)])
+    .filter(([el, row]) => row?.el && `${textOf(row.el)} `.startsWith(`${textOf(el)} `)).map(([, row]) => row);
+  const all = containersOf('row');
+  const isPlain = all.every((row) => row.localName === 'tr' && parentOf(row) === parentOf(all[0]) && !attr(row, 'aria-rowindex'));
+  const numbers = isPlain ? all.slice(0, 3).map((row) => parseInt(textOf(row))) : [];
+  const counts = numbers.slice(1).every((n, i) => Math.abs(n - numbers[i]) === 1);
+  const counted = isPlain && !counts && all[label - 1];
+  return distinct([...headed, ...(counted ? [regionOf(counted)] : [])]);
+}
+
 /** Lists the rows that label names, by a whole cell or else by a run of words. */
 function rowsNamed(label) {
   const rows = (anchors) => anchors.filter((el) => !closest(el, (e) => roleOf(e) === 'columnheader')).map(rowOf).filter(Boolean);
   const fields = () => selectAll('input').filter((el) => el.value && fold(valueOf(el)) === label && isShown(el));
-  // "Row 7" is not the row that happens to have a quantity of 7.
-  if (/^\d{1,3}$/.test(label)) {
-    return distinct(holdersOfWhole(label).map((el) => [el, rowOf(el)])
-      .filter(([el, row]) => row?.el && `${textOf(row.el)} `.startsWith(`${textOf(el)} `)).map(([, row]) => row));
-  }
+  if (/^\d{1,3}$/.test(label)) return rowsNumbered(label);
   return distinct(firstOf(
     () => rows(holdersOfWhole(label)),
     () => shortlist(label).filter((el) => isRow(el) && fold(givenNameOf(el)) === label).map(regionOf),
@@ -159,6 +170,14 @@ function columnsNamed(label) {
   return unique(named).map(columnOf);
 }
 
+/** Returns the card that has no text but el's, as on a board, or null. */
+function cardOf(el) {
+  const standsOut = (e) => isBoxed(e) || paintOf(e) > 0;
+  const isCard = (e) => attr(e, 'draggable') === 'true' || hinted(e, /\bcard( |$)/) || (standsOut(e) && twinOf(e) && standsOut(twinOf(e)));
+  const found = closest(el, (e) => textOf(e) !== textOf(el) || isCard(e));
+  return found && textOf(found) === textOf(el) ? found : null;
+}
+
 /** Lists the panels, dialogs and other containers of a kind that label names. */
 function containersNamed(label, kind) {
   const fits = (el) => !isWidget(el) && (!kind || kind === 'tab' || fitOf(el, kind) >= 0 || (!roleOf(el) && kind !== 'frame'));
@@ -175,6 +194,7 @@ function containersNamed(label, kind) {
   const regions = distinct(firstOf(
     () => [...named.map(regionOf), ...titled(holders.filter((el) => closest(el, isHeading)))],
     () => controls.flatMap((el) => referred(closest(el, isWidget), 'aria-controls')).filter(isShown).map(regionOf),
+    () => (kind === 'panel' ? texts.map(cardOf).filter(Boolean).map(regionOf) : []),
     () => titled(texts, isTitle),
     () => titled(controls, isCard),
     () => titled(holdersOfRun(label), isCard),
@@ -197,7 +217,7 @@ function asKind(section, title, kind) {
 /** Lists the visible containers of a kind, by role or else by class name. */
 const containersOf = memo((kind) => {
   const {elements} = treeOf(document);
-  const isHeaderRow = (el) => roleOf(el) === 'row' && [...el.children].every((cell) => roleOf(cell) === 'columnheader' || cell.closest('thead'));
+  const isHeaderRow = (el) => roleOf(el) === 'row' && [...el.children].every((cell) => roleOf(cell) === 'columnheader' || cell.closest('thead, tfoot'));
   const byRole = (fit) => elements.filter((el) => roleOf(el) && !isWidget(el) && KINDS.get(kind)?.[fit].has(roleOf(el)) && !isHeaderRow(el) && isShown(el));
   const byHint = () => elements.filter((el) => KIND_HINTS.has(kind) && hinted(el, KIND_HINTS.get(kind)) && !isWidget(el) && isShown(el));
   if (kind === 'header') return firstOf(() => elements.filter((el) => roleOf(el) === 'banner' && isShown(el)), byHint);
@@ -227,11 +247,11 @@ function regionsNamed(label, kind) {
 /** Words where el stands: the text of its row, or the name of its form, dialog or panel. */
 function contextOf(el) {
   const row = closest(parentOf(el), (e) => isRow(e) && textOf(e) !== textOf(el));
-  if (row) return clipText(textOf(row), 80);
-  const titleOf = (e) => (isContainer(e) || isUnit(e) ? headlineOf(e) : '');
-  const holder = closest(parentOf(el), (e) => !isPage(e) && titleOf(e) && titleOf(e) !== nameOf(el));
-  return holder ? clipText(titleOf(holder), 80) : '';
+  return row ? textOf(row) : panelOf(el) ? titleOf(panelOf(el)) : '';
 }
+
+const titleOf = (el) => (isContainer(el) || isUnit(el) ? headlineOf(el) : '');
+const panelOf = memo((el) => closest(parentOf(el), (e) => !isPage(e) && titleOf(e) && titleOf(e) !== nameOf(el)));
 
 const headlineOf = memo((el) => {
   const heading = el.querySelector(HEADINGS);

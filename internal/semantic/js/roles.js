@@ -76,7 +76,7 @@ const KINDS = new Map(Object.entries({
   heading: ['heading', 'columnheader text'],
   header: ['columnheader rowheader', 'heading banner'],
   cell: ['cell gridcell', 'rowheader columnheader'],
-  node: ['treeitem', 'clickable button link group listitem article img text textbox searchbox combobox checkbox'],
+  node: ['treeitem textbox searchbox', 'clickable button link group listitem article img text combobox checkbox'],
   field: ['textbox searchbox spinbutton', 'combobox listbox slider checkbox'],
   checkbox: ['checkbox menuitemcheckbox', 'switch'],
   'radio button': ['radio menuitemradio', ''],

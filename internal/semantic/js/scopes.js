@@ -58,8 +58,13 @@ function around(anchor, relation, targets, keepAll) {
   // The next row's button is not this row's, even where this row has none.
   const unit = closest(parentOf(anchor), (el) => isUnit(el) && holdsMore(el, anchor));
   const isForeign = (el) => !contains(unit, el) && closest(el, (e) => parentOf(e) === parentOf(unit) && signatureOf(e) === signatureOf(unit));
+  const isTitle = unit && relation === 'below' && !isControl(anchor) && !isRow(unit) && textOf(unit).startsWith(textOf(anchor)) && rectOf(unit).height > 2 * from.height;
+  // Nor is a control next to the line under it, when its own line has text.
+  const hasOwnLine = (el) => isControl(el) && !contains(parentOf(el), anchor) && !onOneLine(placeOf(el), from) && treeOf(parentOf(el)).texts.some((node) =>
+    /[\p{L}\p{N}]/u.test(node.data) && !closest(parentOf(node), (e) => isControl(e) || e.control) && onOneLine(rangeOf(node).getBoundingClientRect(), placeOf(el)));
+  if (relation === 'next to') found = found.filter((el) => !hasOwnLine(el));
   if (section) found = found.filter(section.has);
-  else if (vertical) found = found.filter((el) => overlap(placeOf(el), from, 'left', 'right') > -NEARBY);
+  else if (vertical) found = found.filter((el) => overlap(placeOf(el), from, 'left', 'right') > -NEARBY && !(isTitle && isForeign(el)));
   else if (unit) found = found.filter((el) => !isForeign(el) || (relation !== 'next to' || !holdsControl(unit)) && onOneLine(placeOf(el), from));
   const aligned = found.filter((el) => (vertical ? inOneColumn : onOneLine)(placeOf(el), from));
   if (aligned.length && !section) found = aligned;

@@ -41,11 +41,20 @@ function bearersOf(label, allowed) {
   return [...found].map(([el, like]) => ({el, like}));
 }
 
+/** Reports whether el may stand for a kind that is not its role. A closed menu's item is not the page's button of that name. */
+function passesFor(el, kind) {
+  if (kind === 'tab') return !selectAll('[role=tab]').some(isShown) || closest(el, (e) => hinted(e, /\btabs?\b/)) !== null;
+  const isMenu = (e) => !isPage(e) && (['menu', 'list', 'toolbar', 'header'].some((k) => fitOf(e, k) === 0) || roleOf(e) === 'banner' ||
+    ['fixed', 'absolute'].includes(styleOf(e).position) || hinted(e, /menu|drop|nav|sidebar/));
+  return kind !== 'menu item' || roleOf(el) !== 'button' || closest(el, isMenu) !== null;
+}
+
 /** Ranks el as an answer to a kind word, or returns -1. With no kind, controls come first. */
 function kindRank(el, like, kind) {
   if (!kind) return like >= 3 ? -1 : isControl(el) ? 0 : 1;
   if (like >= 3) return ['label', 'heading', 'cell', 'header', 'image'].includes(kind) ? fitOf(el, kind) : -1;
   const fit = fitOf(el, kind);
+  if (fit === 1 && !passesFor(el, kind)) return -1;
   if (fit >= 0 || isWidget(el)) return fit;
   // Text in a role-less button, or in something that its class calls one.
   const holder = closest(el, isClickable) ?? closest(el, (e) => hinted(e, /\b(btn|button)( |$)/) && textOf(e) === textOf(el));
@@ -88,7 +97,8 @@ function candidatesOf({label, kind, scopes}, allowed) {
   if (!label) {
     if (HOLDER_KINDS.has(kind) || kind === 'header') return exact(containersOf(kind));
     if (kind === 'canvas') return exact(drawingSurfaces());
-    const fits = (el) => (roleOf(el) || kind === 'button') && allowed(el) && (kind !== 'icon' || !textOf(el));
+    const isWritten = (el) => kind === 'label' && scopes.length > 0 && [...el.childNodes].some((node) => isText(node) && node.data.trim());
+    const fits = (el) => (roleOf(el) || kind === 'button' || isWritten(el)) && allowed(el) && (kind !== 'icon' || !textOf(el));
     const isNear = (el) => fitOf(el, kind) === 0 || (kind === 'button' ? !isWidget(el) : ['field', 'checkbox', 'switch'].includes(kind) && isField(el));
     return ranked(treeOf(document).elements.filter((el) => fits(el) && isNear(el)).map((el) => ({el, like: 0})));
   }
@@ -135,8 +145,9 @@ const headedBy = memo(sectionOf);
 function describe(el, rank = []) {
   const role = roleOf(el) || (isClickable(el) ? 'button' : 'text');
   return {
-    id: handleOf(el), role, rank, name: clipText(nameOf(el), 120), box: boxOf(placeOf(el)), hidden: !faceOf(el),
-    control: isControl(el), editable: isEditable(el), disabled: isDisabled(el), checked: checkedOf(el), value: clipText(valueOf(el), 120), context: contextOf(el),
+    id: handleOf(el), role, rank, name: clipText(unlessMasked(nameOf(el)), 120), box: boxOf(placeOf(el)), hidden: !faceOf(el),
+    control: isControl(el), editable: isEditable(el), disabled: isDisabled(el), checked: checkedOf(el),
+    value: clipText(unlessMasked(valueOf(el)), 120), context: clipText(unlessMasked(contextOf(el)), 80),
   };
 }
 
@@ -170,6 +181,23 @@ function nearMisses({label}) {
   return innermost.sort((a, b) => isControl(b) - isControl(a)).slice(0, 5).map((el) => describe(el));
 }
 
+/**
+ * Says what is on the page that a reading may mean in other words, as "the
+ * confirmation dialog" may mean any dialog, or returns "".
+ */
+function doubtAbout({label, kind, scopes, paraphrased}) {
+  const shown = (selector) => selectAll(selector).filter(isShown);
+  const alike = (k) => (k === 'label' ? shown('[role=alert], [role=status]').filter(textOf) : k === 'dialog' || k === 'table' ? containersOf(k) : []);
+  const isSaid = (el) => textOf(el).split(/[:：，。！？…]|[,.!?](?!\w)/).some((clause) => fold(clause) === label);
+  const [el] = firstOf(
+    () => [{label, kind}, ...scopes].filter((thing) => thing.label && !regionsNamed(thing.label, thing.kind).length)
+      .flatMap((thing) => alike(thing.kind).filter((e) => paraphrased.includes(thing.label) || (thing.kind === 'dialog' && hasRun(headlineOf(e), thing.label)))),
+    () => (label && !scopes.length && (!kind || kind === 'label') ? holdersOfRun(label).filter((e) => !closest(e, isWidget) && isSaid(e)) : []),
+    () => (/\b(loading|loader|spinner|progress)\b|加载|进度/.test(label) ? shown('progress, [role=progressbar], [aria-busy=true], [class*=spinner i]') : []),
+  );
+  return el ? phrase(el) : '';
+}
+
 /** Tries each reading until one matches. A null reading is one that this frame cannot answer. */
 function search({readings, main, need, within: withinID}) {
   const within = withinID ? elementOf(withinID) : null;
@@ -182,7 +210,7 @@ function search({readings, main, need, within: withinID}) {
       if (answers.at(-1).count) return {answers, surfaces: showsSurfaces()};
     }
     const lost = main.scopes.find((scope) => (scope.label || scope.kind) && !(isInside(scope) ? regionsFor : anchorsFor)(scope).length);
-    return {answers, surfaces: showsSurfaces(), near: nearMisses(main), lostScope: lost ?? null, opaque: opaqueElements().length > 0};
+    return {answers, surfaces: showsSurfaces(), near: nearMisses(main), doubt: doubtAbout(main), lostScope: lost ?? null, opaque: opaqueElements().length > 0};
   } finally {
     computed = new WeakMap();
   }
