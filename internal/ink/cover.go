@@ -80,6 +80,23 @@ func Split(img *image.RGBA, text image.Rectangle, gap int) []image.Rectangle {
 	return parts
 }
 
+// Cut reports whether text may be part of a word whose other letters are lost
+// in a line: ink of its colour stands as close to it as letters do, and is no
+// taller, as a border would be.
+func Cut(img *image.RGBA, text image.Rectangle) bool {
+	_, colour := cover(img, text)
+	h := text.Dy()
+	near := pixel.Distance(colour, Background(img, text)) / 4
+	for _, x := range [2]int{text.Min.X - 1 - h/4, text.Max.X + 1} {
+		side := image.Rect(x, text.Min.Y, x+h/4, text.Max.Y)
+		over, under := image.Rect(x-h/4, side.Min.Y-3, x+h/2, side.Min.Y-2), image.Rect(x-h/4, side.Max.Y+2, x+h/2, side.Max.Y+3)
+		if share(img, side, colour, near) >= 0.1 && (share(img, over, colour, near) == 0 || share(img, under, colour, near) == 0) {
+			return true
+		}
+	}
+	return false
+}
+
 // Alike reports whether a and b hold much the same marks, in whatever colours.
 func Alike(img *image.RGBA, a, b image.Rectangle) bool {
 	if d := a.Size().Sub(b.Size()); max(d.X, -d.X, d.Y, -d.Y) > 2 {

@@ -37,6 +37,17 @@ func step(img *image.RGBA, x, y int) int {
 	return max(pixel.Distance(p, at(img, x-1, y)), pixel.Distance(p, at(img, x, y-1)))
 }
 
+// greyStep is step in the channel that changes least. It is great for black or
+// white text, and small for a coloured line.
+func greyStep(img *image.RGBA, x, y int) int {
+	p := at(img, x, y)
+	least := func(q []uint8) int {
+		r, g, b := int(p[0])-int(q[0]), int(p[1])-int(q[1]), int(p[2])-int(q[2])
+		return max(min(r, g, b), -max(r, g, b))
+	}
+	return max(least(at(img, x-1, y)), least(at(img, x, y-1)))
+}
+
 // edges returns, row by row, the pixels of r whose step exceeds threshold.
 func edges(img *image.RGBA, r image.Rectangle, threshold int) []span {
 	var spans []span
@@ -122,11 +133,24 @@ func connect(spans []span) []blob {
 	return blobs
 }
 
+// only returns the blobs that the pixels of b which pass the test make.
+func (b blob) only(test func(image.Point) bool) []blob {
+	var spans []span
+	for _, s := range b.spans {
+		for x := s.x0; x < s.x1; x++ {
+			if test(image.Pt(int(x), int(s.y))) {
+				spans = extend(spans, x, s.y)
+			}
+		}
+	}
+	return connect(spans)
+}
+
 // closed reports whether b reaches the middle of each side of its box, as the
 // outline of a rectangle, pill, ellipse or diamond does.
 func (b blob) closed() bool {
 	mid := pixel.Center(b.box)
-	dx, dy := 2+b.box.Dx()/10, 2+b.box.Dy()/8
+	dx, dy := 2+b.box.Dx()/10, max(2, b.box.Dy()/7) // dy is short of the bar of an A
 	var top, bottom, left, right bool
 	for _, s := range b.spans {
 		y, x0, x1 := int(s.y), int(s.x0), int(s.x1)

@@ -101,22 +101,28 @@ func blank(img *image.RGBA, b blob) bool {
 }
 
 // untangle returns what is left of b, and is as dense as text, when its faint
-// parts and its straight lines are taken away.
+// parts and its straight lines are taken away, and then its coloured ones.
 func untangle(img *image.RGBA, b blob) []blob {
 	const straight = 22 // pixels; longer than the strokes of text of ordinary size
-	var spans []span
-	for _, s := range b.spans {
-		for x := s.x0; x < s.x1; x++ {
-			p := image.Pt(int(x), int(s.y))
-			if step(img, p.X, p.Y) > strong && !ruled(img, p, image.Pt(1, 0), straight) && !ruled(img, p, image.Pt(0, 1), straight) {
-				spans = extend(spans, x, s.y)
+	dense := func(part blob, percent int) bool {
+		h := part.box.Dy()
+		return h >= minHeight && h < 2*straight && part.pixels*100 > percent*pixel.Area(part.box) && !stroke(part)
+	}
+	var parts []blob
+	for _, part := range b.only(func(p image.Point) bool {
+		return step(img, p.X, p.Y) > strong && !ruled(img, p, across, straight) && !ruled(img, p, down, straight)
+	}) {
+		if dense(part, 40) {
+			parts = append(parts, part)
+			continue
+		}
+		for _, grey := range part.only(func(p image.Point) bool { return greyStep(img, p.X, p.Y) > pale }) {
+			if dense(grey, 30) && grey.pixels < part.pixels*9/10 {
+				parts = append(parts, grey)
 			}
 		}
 	}
-	return slices.DeleteFunc(connect(spans), func(part blob) bool {
-		h := part.box.Dy()
-		return h < minHeight || h >= 2*straight || part.pixels*5 <= 2*pixel.Area(part.box) || stroke(part)
-	})
+	return parts
 }
 
 // ruled reports whether p is on an edge that runs straight along dir for at

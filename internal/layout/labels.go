@@ -141,7 +141,11 @@ func (s *screen) weigh(label string, suspects []line, opinions [][]ocr.Line) {
 		for _, o := range opinions[i] {
 			reads = append(reads, newLine(o))
 		}
-		switch best, verdict := vote(want, reads); verdict {
+		best, verdict := vote(want, reads)
+		if verdict == different && length(l.keys[0]) > 1 && strings.Contains(want, l.keys[0]) && ink.Cut(s.frame.Image, l.Box) {
+			verdict = unsure
+		}
+		switch verdict {
 		case same, unsure:
 			found.spots = append(found.spots, spot{Line: best.Line, doubtful: verdict == unsure})
 		case illegible:
@@ -161,7 +165,7 @@ func (s *screen) weigh(label string, suspects []line, opinions [][]ocr.Line) {
 	}
 	for i, p := range found.spots {
 		// "Save" over "As" in one button is no Save button.
-		found.spots[i].doubtful = p.doubtful || s.wrapped(p.Box)
+		found.spots[i].doubtful = p.doubtful || s.wrapped(p.Box) || ink.Cut(s.frame.Image, p.Box)
 	}
 	found.spots = append(found.spots, s.stacked(want)...)
 	ink.Sort(found.spots, func(p spot) image.Rectangle { return p.Box })

@@ -21,7 +21,7 @@ import (
 var lures = map[string][]string{
 	"board": {
 		"customers", "Send the weekly report to", "Studio", "Terrace", "Hide for Studio 1", "Hide in the row of Studio 1", "Mute next to Display",
-		"Spring in the legend", "Publish in the dialog", "Level", "Suspend for Edsger",
+		"Spring in the legend", "Publish in the dialog", "Level", "Suspend for Edsger", "66", "out", "let",
 		"Archive in the Planned column", "保存", "然后退出", "已经发货",
 	},
 	"console": {
@@ -31,6 +31,7 @@ var lures = map[string][]string{
 	"ledger": {
 		"Void in the row of INV-3090", "Void for Varga", "Drain for Holm", "INV-3037", "Oslo", "Remove for Ana Ruiz", "Remove in the row of Guest",
 		"the cell in row 12 in the Name column", "the Coupon field", "the Remember me checkbox", "review", "Drain in the row of alpha-7", "保存",
+		"mount", "na Ruiz",
 	},
 }
 
