@@ -157,7 +157,24 @@ func phrases(ts tokens, depth int) []parse {
 			out = append(out, within(phrases(ts[:i], depth-1), In, ts[i+1:], 1)...) // "in row 7, column Name"
 		}
 	}
-	return append(out, valueInColumn(ts)...)
+	return slices.Concat(out, valueInColumn(ts), possessed(ts))
+}
+
+// possessed reads "Order 1044's Edit button". It is never the main reading,
+// since labels have possessives too: "Today's deals".
+func possessed(ts tokens) []parse {
+	for i, t := range ts[:max(len(ts)-1, 0)] {
+		owner, ok := strings.CutSuffix(strings.ReplaceAll(t.raw, "’", "'"), "'s")
+		if !ok || t.quoted || owner == "" {
+			continue
+		}
+		out := within(phrases(ts[i+1:], 0), Of, append(slices.Clone(ts[:i]), token{raw: owner, joined: t.joined}), 1)
+		for j := range out {
+			out[j].doubt = 2 * len(ts)
+		}
+		return out
+	}
+	return nil
 }
 
 // within adds each reading of scope to each head. The relation took n tokens.

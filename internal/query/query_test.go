@@ -94,6 +94,8 @@ func TestLiteralReadingComesFirst(t *testing.T) {
 		assert.Equal(t, Fold(label), readings(t, label)[0])
 	}
 	assert.Contains(t, readings(t, "SKU KX-4840"), "kx 4840 [in sku/column]")
+	assert.Contains(t, readings(t, "Order 7’s Edit button"), "edit/button [of order 7]")
+	assert.Equal(t, "todays deals", mustParse(t, "Today's deals").Main.Label)
 	assert.Contains(t, readings(t, "the search box"), "search/field")
 }
 
