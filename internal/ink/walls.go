@@ -48,13 +48,18 @@ func lined(img *image.RGBA, text image.Rectangle, contrast int) bool {
 	return false
 }
 
-// Divided reports whether the side of a panel stands between a and b: an upright
-// edge that runs for more than length pixels with no line across it, as a
-// table's column lines do not.
+// Divided reports whether one of the [Uprights] stands between a and b, at the height of b.
 func Divided(img *image.RGBA, a, b image.Rectangle, length int) bool {
+	return len(Uprights(img, min(a.Max.X, b.Max.X)+1, max(a.Min.X, b.Min.X), pixel.Center(b).Y, length)) > 0
+}
+
+// Uprights returns the edges from x0 up to x1 that run through y for more than
+// length pixels with no line across them, as the side of a panel does and the
+// lines of a grid do not. The two edges of a thin line are one upright.
+func Uprights(img *image.RGBA, x0, x1, y, length int) []image.Rectangle {
 	const arm = 5 // pixels; past the thickest usual line
-	y := pixel.Center(b).Y
-	for x := min(a.Max.X, b.Max.X) + 1; x < max(a.Min.X, b.Min.X); x++ {
+	var found []image.Rectangle
+	for x := x0; x < x1; x++ {
 		on := func(y int) bool {
 			turns := func(x int) bool { return pixel.Distance(at(img, x, y), at(img, x, y-1)) > faint/2 }
 			return y >= 0 && y < img.Rect.Max.Y && edge(img, image.Pt(x, y), down, 1) > faint && (!turns(x-arm) || !turns(x+arm))
@@ -66,11 +71,16 @@ func Divided(img *image.RGBA, a, b image.Rectangle, length int) bool {
 		for bottom > y && on(top-1) {
 			top--
 		}
-		if bottom-top > length {
-			return true
+		if bottom-top <= length {
+			continue
+		}
+		if r, n := image.Rect(x, top, x+1, bottom), len(found)-1; n >= 0 && x-found[n].Min.X < arm {
+			found[n] = found[n].Union(r)
+		} else {
+			found = append(found, r)
 		}
 	}
-	return false
+	return found
 }
 
 // Flanked reports whether something is drawn within reach on the left or right of text.

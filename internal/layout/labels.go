@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/descry/descry/coords"
@@ -23,6 +24,8 @@ type screen struct {
 	labels map[string]*sighting
 	// sections remembers the area under each title.
 	sections map[image.Rectangle]image.Rectangle
+	// modal returns the dialog that dims the rest of the screen, if there is one.
+	modal func() (image.Rectangle, bool)
 }
 
 // sighting is where a label stands on a screen.
@@ -47,6 +50,7 @@ func survey(ctx context.Context, r *ocr.Reader, f *coords.Frame, q query.Query) 
 		return nil, err
 	}
 	s := &screen{frame: f, reader: r, labels: map[string]*sighting{"": {}}, sections: map[image.Rectangle]image.Rectangle{}}
+	s.modal = sync.OnceValues(func() (image.Rectangle, bool) { return ink.Modal(f.Image) })
 	for _, read := range all {
 		l := newLine(read)
 		if s.lines = append(s.lines, l); l.wordy() {

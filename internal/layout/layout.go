@@ -161,6 +161,11 @@ func (s *screen) decide(q query.Query, r query.Reading, spots []spot, scopes []q
 		default:
 			whole = whole || scope.Side != ""
 			spots, vague = s.onSide(spots, scope), true
+			if scope.Kind == query.Dialog {
+				spots = slices.DeleteFunc(spots, s.behindModal)
+			} else if contextMenu(q, scope) {
+				spots = keep(spots, s.floats)
+			}
 			if len(spots) == 1 && !s.couldBeIn(spots[0].Box, scope.Kind) {
 				return s.unknown(spots, "%q at %s does not seem to be in a %s", spots[0].Text, s.where(spots[0].Box), scope.Kind), true
 			}
@@ -182,10 +187,15 @@ func (s *screen) decide(q query.Query, r query.Reading, spots []spot, scopes []q
 		if spots = nth(spots, r.Order); len(spots) == 0 {
 			return Result{}, false
 		}
+	case len(spots) > 1 && slices.ContainsFunc(spots, s.behindModal):
+		return s.unknown(spots, `%q is in %d places, and a dialog seems to be open; say "in the dialog" if it is there`, spots[0].Text, len(spots)), true
 	case len(spots) > 1:
 		result := s.unknown(spots, "%q is in %d places; name a row or panel, or say which in order", spots[0].Text, len(spots))
 		result.Status = Ambiguous
 		return result, true
+	}
+	if s.behindModal(spots[0]) {
+		return s.unknown(spots, "%q at %s seems to be dimmed behind a dialog", spots[0].Text, s.where(spots[0].Box)), true
 	}
 	return s.found(spots[0], r.Kind, whole), true
 }

@@ -95,9 +95,12 @@ func (s *screen) related(spots []spot, anchor image.Rectangle, scope query.Scope
 		if found := nearest(inRow(), anchor); len(found) > 0 {
 			return found
 		}
-		return keep(slices.Concat(adjacent(-1), adjacent(1)), func(p spot) bool {
+		if found := keep(slices.Concat(adjacent(-1), adjacent(1)), func(p spot) bool {
 			return ink.Gap(p.Box, anchor).Y <= 3*anchor.Dy() && !ink.Walled(s.frame.Image, s.outer(p.Box), anchor)
-		})
+		}); len(found) > 0 {
+			return found
+		}
+		return s.onTile(spots, anchor)
 	case query.Above:
 		return adjacent(-1)
 	case query.Below:
@@ -105,6 +108,10 @@ func (s *screen) related(spots []spot, anchor image.Rectangle, scope query.Scope
 			return found
 		}
 		found := keep(inSection(), func(p spot) bool { return p.Box.Min.Y >= anchor.Max.Y })
+		if len(found) == 0 {
+			branch := s.branch(anchor)
+			found = keep(spots, func(p spot) bool { return holds(branch, p.Box) })
+		}
 		if _, cell := ink.Shape(s.frame, anchor); len(found) > 0 || !cell || !s.heads(anchor) {
 			return found
 		}
@@ -117,7 +124,10 @@ func (s *screen) related(spots []spot, anchor image.Rectangle, scope query.Scope
 		column := s.column(anchor)
 		return keep(spots, func(p spot) bool { return holds(column, p.Box) })
 	case scope.Kind.Container():
-		return inSection()
+		if found := inSection(); len(found) > 0 || scope.Kind != query.Panel {
+			return found
+		}
+		return s.byFootnote(spots, anchor)
 	}
 	// With no kind, "for X" is first X's row and "in X" first X's panel.
 	row, section := inRow(), inSection()

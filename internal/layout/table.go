@@ -79,7 +79,52 @@ func (s *screen) inRow(row, label, box image.Rectangle) bool {
 
 // divided reports whether box, which is beside label, is in another panel.
 func (s *screen) divided(label, box image.Rectangle) bool {
-	return ink.Divided(s.frame.Image, label, box, tallestRow*label.Dy())
+	return ink.Divided(s.frame.Image, label, box, tallestRow*label.Dy()) && !s.tabulated(label, box)
+}
+
+// tabulated reports whether the uprights between label and box are the column
+// lines of a table that has no row lines. Such a table has three columns or
+// more, on one background and with no gutters, and their text is in step.
+func (s *screen) tabulated(label, box image.Rectangle) bool {
+	img, h := s.frame.Image, label.Dy()
+	walls := ink.Uprights(img, 0, img.Rect.Max.X, pixel.Center(label).Y, tallestRow*h)
+	index := func(r image.Rectangle) int {
+		i, _ := slices.BinarySearchFunc(walls, pixel.Center(r).X, func(wall image.Rectangle, x int) int { return wall.Min.X - x })
+		return i
+	}
+	own := index(label)
+	first, last := min(own, index(box)), max(own, index(box))
+	if first == last {
+		return false
+	}
+	span := walls[first]
+	walls = slices.Concat([]image.Rectangle{{}}, walls, []image.Rectangle{{Min: img.Rect.Max, Max: img.Rect.Max}})
+	cells := func(i int) []line {
+		return s.inside(image.Rect(walls[i].Max.X, span.Min.Y, walls[i+1].Min.X, span.Max.Y))
+	}
+	rows := cells(own)
+	beside := func(lines []line, r image.Rectangle) []line {
+		return slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !ink.Level(l.Box, r) })
+	}
+	inStep := func(i int) bool {
+		if i < 0 || i+1 >= len(walls) {
+			return false
+		}
+		wall, text := walls[i], cells(i) // the side that faces label
+		if i < own {
+			wall = walls[i+1]
+		}
+		filled := slices.DeleteFunc(slices.Clone(rows), func(row line) bool { return len(beside(text, row.Box)) == 0 })
+		return abs(wall.Min.Y-span.Min.Y) <= h && abs(wall.Max.Y-span.Max.Y) <= h && len(filled) >= 3 && len(filled)*4 >= len(rows)*3 &&
+			!slices.ContainsFunc(text, func(l line) bool { return len(beside(rows, l.Box)) != 1 }) &&
+			pixel.Distance(ink.Background(img, text[0].Box), ink.Background(img, beside(rows, text[0].Box)[0].Box)) <= 3
+	}
+	for i := first; i <= last; i++ {
+		if i != own && !inStep(i) {
+			return false
+		}
+	}
+	return last-first > 1 || inStep(first-1) || inStep(last+1)
 }
 
 // inOtherRow reports whether box is level with other text of label's column in area.
@@ -99,6 +144,11 @@ func (s *screen) column(header image.Rectangle) image.Rectangle {
 	column := image.Rect(header.Min.X, header.Max.Y, header.Max.X, s.frame.Image.Rect.Dy())
 	bounds := s.row(header)
 	cell, ruled := ink.Shape(s.frame, header)
+	if !ruled {
+		if stack, ok := s.stack(header); ok {
+			return stack
+		}
+	}
 	last := header
 	for _, l := range s.text {
 		if l.Box.Min.Y < header.Max.Y || ink.Gap(l.Box, header).X >= 0 && !s.sameCell(header, l.Box) {
@@ -129,6 +179,26 @@ func (s *screen) lane(header image.Rectangle) (image.Rectangle, bool) {
 	return area, !slices.ContainsFunc(s.text, func(l line) bool {
 		return ink.Level(l.Box, header) && !l.Box.Overlaps(header) && ink.Gap(l.Box, area).X < 0 && digits(l.folded) != l.folded
 	})
+}
+
+// stack returns the cells of one width that follow each other under a header
+// that stands over a grid, as a calendar's days do.
+func (s *screen) stack(header image.Rectangle) (image.Rectangle, bool) {
+	h := header.Dy()
+	area, ok := s.beneath(header, 2*h)
+	over := image.Rect(area.Min.X, header.Min.Y, area.Max.X, header.Max.Y)
+	if !ok || !header.In(over) || area.Dx()*2 > s.frame.Image.Rect.Dx() || len(s.inside(over)) != 1 {
+		return image.Rectangle{}, false
+	}
+	for cells := 1; ; cells++ {
+		next, ok := s.beneath(image.Rect(header.Min.X, area.Max.Y-3, header.Max.X, area.Max.Y-2), 6)
+		if !ok || next.Max.Y <= area.Max.Y || abs(next.Min.X-area.Min.X) > 2 || abs(next.Max.X-area.Max.X) > 2 {
+			// A cell that is filled or split would cut the column short.
+			under := image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+h)
+			return area, cells > 2 && (!ok || next.Dx() > 2*area.Dx() && len(s.inside(under)) == 0)
+		}
+		area.Max.Y = next.Max.Y
+	}
 }
 
 // sameCell reports whether box would be in header's cell if it were raised to it.
