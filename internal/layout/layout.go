@@ -142,9 +142,12 @@ func (s *screen) decide(q query.Query, r query.Reading, spots []spot, scopes []q
 	whole, vague, exact := r.Order != 0, false, true
 	for _, scope := range scopes {
 		if scope.Label != "" {
+			before := spots
 			spots = s.narrow(spots, scope)
+			// Which is nearest depends on the whole screen, unless it is the only one on the anchor's line.
+			byDistance := scope.Relation != query.In && scope.Relation != query.Of && all > 1 && (scope.Relation != query.Near || !aloneOnLine(spots, before))
 			exact = exact && scope.Kind == query.Row
-			whole = whole || scope.Order != 0 || scope.Side != "" || scope.Relation != query.In && scope.Relation != query.Of && all > 1
+			whole = whole || scope.Order != 0 || scope.Side != "" || byDistance
 		}
 	}
 	for _, scope := range scopes {
@@ -198,6 +201,16 @@ func (s *screen) decide(q query.Query, r query.Reading, spots []spot, scopes []q
 		return s.unknown(spots, "%q at %s seems to be dimmed behind a dialog", spots[0].Text, s.where(spots[0].Box)), true
 	}
 	return s.found(spots[0], r.Kind, whole), true
+}
+
+// aloneOnLine reports whether chosen is one spot, and the only one of all that is level with its last anchor.
+func aloneOnLine(chosen, all []spot) bool {
+	if len(chosen) != 1 {
+		return false
+	}
+	anchor := chosen[0].anchors[len(chosen[0].anchors)-1]
+	level := keep(all, func(p spot) bool { return ink.Level(p.Box, anchor) })
+	return len(level) == 1 && level[0].Box == chosen[0].Box
 }
 
 // uniform reports whether the spots look like things of one kind.

@@ -69,6 +69,16 @@ func TestFlowchartEditor(t *testing.T) {
 	assert.Len(t, mentions, 1)
 }
 
+// On an animated page, an answer that depends on the whole screen is never reused.
+func TestNextToDependsOnItsAnchorAlone(t *testing.T) {
+	needTesseract(t)
+	got, err := Find(t.Context(), new(ocr.Reader), open(t, corpus+"pixi@1.png"), parse(t, "Buy next to Elven Cloak"))
+	require.NoError(t, err)
+	require.Equal(t, Found, got.Status, got.Reason)
+	assert.Len(t, got.Anchors, 1)
+	assert.False(t, got.WholeScreen)
+}
+
 func TestVote(t *testing.T) {
 	read := func(text string, confidence float64) line {
 		return newLine(ocr.Line{Text: text, Confidence: confidence})
