@@ -92,11 +92,11 @@ func (s *screen) look(ctx context.Context, labels []string) error {
 		want := key(label)
 		seen := slices.DeleteFunc(slices.Clone(s.lines), func(l line) bool { return !l.says(want) })
 		for _, l := range s.lines {
-			switch {
+			switch uncounted := s.counted(l, want); {
 			case l.says(want) && l.Confidence >= ocr.Clear && l.fits(label) && !hasDigit(want) && length(want) > 1:
 				s.labels[label].spots = append(s.labels[label].spots, spot{Line: l.Line})
-			case s.counted(l, want) != image.Rectangle{}:
-				title := ocr.Line{Text: strings.TrimRight(l.Text, " 0123456789"), Box: s.counted(l, want), Confidence: l.Confidence}
+			case !uncounted.Empty():
+				title := ocr.Line{Text: strings.TrimRight(l.Text, " 0123456789"), Box: uncounted, Confidence: l.Confidence}
 				s.labels[label].spots = append(s.labels[label].spots, spot{Line: title, doubtful: l.Confidence < ocr.Clear})
 			case l.says(want), l.near(want), s.twin(l, seen):
 				suspects[label], boxes = append(suspects[label], l), append(boxes, l.Box)

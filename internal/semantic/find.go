@@ -22,8 +22,6 @@ type reading struct {
 	Kind   query.Kind `json:"kind"`
 	Order  int        `json:"order"`
 	Scopes []scope    `json:"scopes"`
-	// Paraphrased lists the labels that may be a person's own words.
-	Paraphrased []string `json:"paraphrased"`
 }
 
 type scope struct {
@@ -37,7 +35,7 @@ type scope struct {
 // readingIn returns reading i of q for v's frame, without the scopes that hold
 // for that frame as a whole.
 func readingIn(v *view, r query.Reading, i int) reading {
-	out := reading{r.Label, r.Kind, r.Order, []scope{}, []string{}}
+	out := reading{r.Label, r.Kind, r.Order, []scope{}}
 	for j, s := range r.Scopes {
 		held := false
 		for outer := v; outer != nil && i >= 0; outer = outer.parent {
@@ -58,8 +56,8 @@ func readingsIn(v *view, q query.Query) []reading {
 	return out
 }
 
-// paraphrased returns the labels of q's main reading that were typed with
-// neither quotes, capitals nor digits.
+// paraphrased returns the labels of q's main reading that may be a person's own
+// words: those typed with neither quotes, capitals nor digits.
 func paraphrased(q query.Query) []string {
 	labels := []string{q.Main.Label}
 	for _, s := range q.Main.Scopes {
@@ -95,9 +93,7 @@ func Find(ctx context.Context, tab *browser.Tab, q query.Query, need Need, withi
 		return Result{}, err
 	}
 	f, err := survey(ctx, all, within, func(v *view) (f findings, err error) {
-		main := readingIn(v, q.Main, -1)
-		main.Paraphrased = paraphrased(q)
-		args := object{"readings": readingsIn(v, q), "main": main, "need": need, "within": within.idIn(v)}
+		args := object{"readings": readingsIn(v, q), "main": readingIn(v, q.Main, -1), "paraphrased": paraphrased(q), "need": need, "within": within.idIn(v)}
 		if err = v.call(ctx, 0, "search", &f, args); err != nil || !f.Opaque {
 			return f, err
 		}

@@ -95,9 +95,10 @@ function inspect({id, masks}) {
   const el = elementOf(id);
   if (!el) return null;
   const isSecret = secretsOf(masks);
-  const panel = panelOf(controlOf(el));
+  const control = controlOf(el);
+  const panel = panelOf(control);
   const beside = [...(panel ? parentOf(panel).children : [])].filter((e) => e !== panel && isShown(e)).slice(0, 50).map(titleOf);
-  return {...portray(controlOf(el), isSecret), beside: beside.filter((title) => title && !isSecret(title)).map((title) => clipText(title, 80))};
+  return {...portray(control, isSecret), beside: beside.filter((title) => title && !isSecret(title)).map((title) => clipText(title, 80))};
 }
 
 /**

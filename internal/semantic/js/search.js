@@ -185,7 +185,7 @@ function nearMisses({label}) {
  * Says what is on the page that a reading may mean in other words, as "the
  * confirmation dialog" may mean any dialog, or returns "".
  */
-function doubtAbout({label, kind, scopes, paraphrased}) {
+function doubtAbout({label, kind, scopes}, paraphrased) {
   const shown = (selector) => selectAll(selector).filter(isShown);
   const alike = (k) => (k === 'label' ? shown('[role=alert], [role=status]').filter(textOf) : k === 'dialog' || k === 'table' ? containersOf(k) : []);
   const isSaid = (el) => textOf(el).split(/[:：，。！？…]|[,.!?](?!\w)/).some((clause) => fold(clause) === label);
@@ -199,7 +199,7 @@ function doubtAbout({label, kind, scopes, paraphrased}) {
 }
 
 /** Tries each reading until one matches. A null reading is one that this frame cannot answer. */
-function search({readings, main, need, within: withinID}) {
+function search({readings, main, paraphrased, need, within: withinID}) {
   const within = withinID ? elementOf(withinID) : null;
   if (withinID && !within) return {gone: true};
   const answers = [];
@@ -210,7 +210,7 @@ function search({readings, main, need, within: withinID}) {
       if (answers.at(-1).count) return {answers, surfaces: showsSurfaces()};
     }
     const lost = main.scopes.find((scope) => (scope.label || scope.kind) && !(isInside(scope) ? regionsFor : anchorsFor)(scope).length);
-    return {answers, surfaces: showsSurfaces(), near: nearMisses(main), doubt: doubtAbout(main), lostScope: lost ?? null, opaque: opaqueElements().length > 0};
+    return {answers, surfaces: showsSurfaces(), near: nearMisses(main), doubt: doubtAbout(main, paraphrased), lostScope: lost ?? null, opaque: opaqueElements().length > 0};
   } finally {
     computed = new WeakMap();
   }
