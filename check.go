@@ -7,7 +7,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/internal/tick"
 )
 
@@ -27,7 +27,7 @@ func (l Locator) Uncheck(ctx context.Context, opts ...Option) error {
 }
 
 func (l Locator) setChecked(ctx context.Context, name string, want bool, opts []Option) error {
-	_, err := l.do(ctx, name, semantic.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) error {
+	_, err := l.do(ctx, name, dom.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) error {
 		checked, known, err := l.readChecked(ctx, found)
 		switch {
 		case err != nil:

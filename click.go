@@ -5,7 +5,7 @@ import (
 
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // Click moves the mouse to the target and presses the left button. On a canvas
@@ -26,7 +26,7 @@ func (l Locator) RightClick(ctx context.Context, opts ...Option) error {
 }
 
 func (l Locator) click(ctx context.Context, name string, how browser.Pointer, opts []Option) error {
-	_, err := l.do(ctx, name, semantic.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) error {
+	_, err := l.do(ctx, name, dom.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) error {
 		return l.tab().Click(ctx, found.Point, l.pointer(how, found, s))
 	})
 	return err
@@ -34,7 +34,7 @@ func (l Locator) click(ctx context.Context, name string, how browser.Pointer, op
 
 // Tap touches the target with one finger.
 func (l Locator) Tap(ctx context.Context, opts ...Option) error {
-	_, err := l.do(ctx, "tap", semantic.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) error {
+	_, err := l.do(ctx, "tap", dom.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) error {
 		return l.tab().Tap(ctx, found.Point, l.pointer(browser.Pointer{}, found, s))
 	})
 	return err
@@ -42,7 +42,7 @@ func (l Locator) Tap(ctx context.Context, opts ...Option) error {
 
 // Hover moves the mouse onto the target.
 func (l Locator) Hover(ctx context.Context, opts ...Option) error {
-	_, err := l.do(ctx, "hover", semantic.NeedHover, opts, func(ctx context.Context, found *engine.Found, s settings) error {
+	_, err := l.do(ctx, "hover", dom.NeedHover, opts, func(ctx context.Context, found *engine.Found, s settings) error {
 		return l.tab().Hover(ctx, found.Point, s.hold)
 	})
 	return err

@@ -9,7 +9,7 @@ import (
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/internal/typing"
 )
 
@@ -19,7 +19,7 @@ import (
 // key to commit the edit, as apps differ: follow it with [Page.Press].
 func (l Locator) Fill(ctx context.Context, text string, opts ...Option) error {
 	l.err = errors.Join(l.err, typing.Validate(text))
-	_, err := l.do(ctx, "fill", semantic.NeedFill, opts, func(ctx context.Context, found *engine.Found, s settings) error {
+	_, err := l.do(ctx, "fill", dom.NeedFill, opts, func(ctx context.Context, found *engine.Found, s settings) error {
 		editor, err := l.openEditor(ctx, found, s)
 		if err != nil {
 			return err
@@ -81,7 +81,7 @@ func (l Locator) focusField(ctx context.Context, found *engine.Found, s settings
 	return typing.Focused(ctx, l.tab())
 }
 
-func focus(ctx context.Context, e *semantic.Element) error {
+func focus(ctx context.Context, e *dom.Element) error {
 	var focused bool
 	err := e.Eval(ctx, `function () {
 		this.focus({preventScroll: true});
@@ -98,7 +98,7 @@ func focus(ctx context.Context, e *semantic.Element) error {
 func (l Locator) Press(ctx context.Context, keys string, opts ...Option) error {
 	_, err := browser.ParseKeys(keys)
 	l.err = errors.Join(l.err, err)
-	_, err = l.do(ctx, "press", semantic.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) (err error) {
+	_, err = l.do(ctx, "press", dom.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) (err error) {
 		if e := found.Element; e != nil && !e.Drawn() {
 			err = focus(ctx, e)
 		} else {

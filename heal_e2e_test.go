@@ -25,8 +25,8 @@ import (
 	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/heal"
-	"github.com/descry/descry/internal/outline"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/model/outline"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 var (
@@ -53,8 +53,8 @@ func (c healCase) use(t *testing.T, page *descry.Page, selector string) ([]strin
 }
 
 // baseline acts on the control with the best similarity score, and nothing else.
-func (c healCase) baseline(t *testing.T, page *descry.Page, seen heal.Traits, all []*semantic.Control) (truth string) {
-	var best *semantic.Control
+func (c healCase) baseline(t *testing.T, page *descry.Page, seen heal.Traits, all []*dom.Control) (truth string) {
+	var best *dom.Control
 	floor := heal.Floor
 	for _, control := range all {
 		if score := heal.Score(seen, heal.TraitsOf(control)); score > floor && control.Usable {
@@ -91,10 +91,10 @@ func TestHealing(t *testing.T) {
 				d := newClient(t, opts)
 				var last *engine.Trace
 				(*engine.Client)(d).Watch(false, func(trace *engine.Trace) { last = trace })
-				open := func(variant string) (*descry.Page, []*semantic.Control) {
+				open := func(variant string) (*descry.Page, []*dom.Control) {
 					page := d.Page(browsertest.Open(t, b, site.URL+"/"+name+"?"+variant, 1))
 					eval[any](t, page, "ready.then(() => null)")
-					listing, err := (*engine.Page)(page).Outline(t.Context(), semantic.Survey{})
+					listing, err := (*engine.Page)(page).Outline(t.Context(), dom.Survey{})
 					require.NoError(t, err)
 					return page, listing.Controls
 				}

@@ -11,7 +11,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // Locator is a description of a target on a page or screen. It is immutable and
@@ -67,7 +67,7 @@ func (l Locator) String() string { return l.target.String() }
 // Locate finds the target and sends no input, though it may scroll a DOM
 // element into view.
 func (l Locator) Locate(ctx context.Context, opts ...Option) (Match, error) {
-	found, err := l.do(ctx, "locate", semantic.NeedVisible, opts, nil)
+	found, err := l.do(ctx, "locate", dom.NeedVisible, opts, nil)
 	if err != nil {
 		return Match{}, err
 	}
@@ -114,7 +114,7 @@ func settle(opts []Option) (s settings, err error) {
 type action func(ctx context.Context, found *engine.Found, s settings) error
 
 // do finds the target and runs act, if it is not nil.
-func (l Locator) do(ctx context.Context, name string, need semantic.Need, opts []Option, act action) (*engine.Found, error) {
+func (l Locator) do(ctx context.Context, name string, need dom.Need, opts []Option, act action) (*engine.Found, error) {
 	return l.request(ctx, engine.Request{Action: name, Need: need}, opts, act)
 }
 

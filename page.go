@@ -6,7 +6,7 @@ import (
 	"github.com/go-rod/rod"
 
 	"github.com/descry/descry/internal/engine"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // Page is a live browser tab. It is safe for concurrent use; gestures on one
@@ -27,7 +27,7 @@ func (p *Page) Outline(ctx context.Context) ([]Control, error) {
 	if err := p.engine().Usable(); err != nil {
 		return nil, prefix(err)
 	}
-	listing, err := p.engine().Outline(ctx, semantic.Survey{})
+	listing, err := p.engine().Outline(ctx, dom.Survey{})
 	controls := make([]Control, len(listing.Controls))
 	for i, c := range listing.Controls {
 		controls[i] = Control{Number: i + 1, Role: c.Role, Name: c.Name, Context: c.Context, Box: c.Box, Hidden: !c.Usable, Disabled: c.Disabled}

@@ -11,7 +11,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/ink"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // lag is how far the accessible copy of a canvas may trail what is drawn.
@@ -19,14 +19,14 @@ const lag = 350 * time.Millisecond
 
 // WaitVisible waits until the target is on the page and shown.
 func (l Locator) WaitVisible(ctx context.Context, opts ...Option) error {
-	_, err := l.do(ctx, "wait visible", semantic.NeedVisible, opts, nil)
+	_, err := l.do(ctx, "wait visible", dom.NeedVisible, opts, nil)
 	return err
 }
 
 // WaitGone waits until the target is known not to be there. If it still is, the
 // error is [ErrBlocked]; if no rung can tell, it is [ErrUnsure].
 func (l Locator) WaitGone(ctx context.Context, opts ...Option) error {
-	_, err := l.request(ctx, engine.Request{Action: "wait gone", Need: semantic.NeedVisible, Gone: true}, opts, nil)
+	_, err := l.request(ctx, engine.Request{Action: "wait gone", Need: dom.NeedVisible, Gone: true}, opts, nil)
 	return err
 }
 
@@ -39,7 +39,7 @@ func (l Locator) Text(ctx context.Context, opts ...Option) (string, error) {
 	}
 	var text string
 	var since time.Time // when text was first seen
-	_, err := l.request(ctx, engine.Request{Action: "read", Need: semantic.NeedVisible, Boxless: true}, opts,
+	_, err := l.request(ctx, engine.Request{Action: "read", Need: dom.NeedVisible, Boxless: true}, opts,
 		func(ctx context.Context, found *engine.Found, _ settings) (err error) {
 			if e := found.Element; e != nil && !e.Drawn() {
 				var now string
@@ -76,7 +76,7 @@ const textJS = `function () {
 }`
 
 func (l Locator) screenText(ctx context.Context, opts []Option) (string, error) {
-	found, err := l.do(ctx, "locate", semantic.NeedVisible, opts, nil)
+	found, err := l.do(ctx, "locate", dom.NeedVisible, opts, nil)
 	if err != nil {
 		return "", err
 	}

@@ -11,15 +11,15 @@ import (
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/internal/scroll"
-	"github.com/descry/descry/internal/semantic"
 )
 
 // DragTo presses on the target, moves in small steps and releases on to. It
 // serves for canvas handles and for HTML drag and drop. Both must fit on screen.
 func (l Locator) DragTo(ctx context.Context, to Locator, opts ...Option) error {
 	l.err = errors.Join(l.err, l.beside(to))
-	_, err := l.request(ctx, engine.Request{Action: "drag", Need: semantic.NeedClick, To: &to.target}, opts,
+	_, err := l.request(ctx, engine.Request{Action: "drag", Need: dom.NeedClick, To: &to.target}, opts,
 		func(ctx context.Context, found *engine.Found, s settings) error {
 			how := l.pointer(browser.Pointer{}, found, s)
 			how.Brief = false
@@ -31,7 +31,7 @@ func (l Locator) DragTo(ctx context.Context, to Locator, opts ...Option) error {
 // Scroll turns the mouse wheel over the target, by CSS pixels to the right and
 // down. How far that moves the content is up to the app.
 func (l Locator) Scroll(ctx context.Context, dx, dy float64, opts ...Option) error {
-	_, err := l.do(ctx, "scroll", semantic.NeedHover, opts, func(ctx context.Context, found *engine.Found, s settings) error {
+	_, err := l.do(ctx, "scroll", dom.NeedHover, opts, func(ctx context.Context, found *engine.Found, s settings) error {
 		return l.tab().Wheel(ctx, found.Point, dx, dy, s.hold)
 	})
 	return err
@@ -60,7 +60,7 @@ func (l Locator) ScrollUntil(ctx context.Context, target Locator, opts ...Option
 		err = fmt.Errorf("cannot scroll toward %q; use down, up, left or right", s.toward)
 	}
 	l.err = errors.Join(l.err, err, l.beside(target))
-	area, err := l.do(ctx, "scroll", semantic.NeedHover, opts, nil)
+	area, err := l.do(ctx, "scroll", dom.NeedHover, opts, nil)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (l Locator) ScrollUntil(ctx context.Context, target Locator, opts ...Option
 	if q, err := query.Parse(target.target.Description); err == nil && !search.stepper.Sideways {
 		search.label = numberedLabel(q)
 	}
-	_, err = target.request(ctx, engine.Request{Action: "scroll until", Need: semantic.NeedVisible, Advance: search.advance}, opts, nil)
+	_, err = target.request(ctx, engine.Request{Action: "scroll until", Need: dom.NeedVisible, Advance: search.advance}, opts, nil)
 	return err
 }
 

@@ -16,7 +16,7 @@ import (
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // Select chooses the option with the given label. A native list is set
@@ -28,8 +28,8 @@ func (l Locator) Select(ctx context.Context, option string, opts ...Option) erro
 		l.err = errors.Join(l.err, errors.New("the option to select is empty"))
 	}
 	var popup *Box
-	var before semantic.Listing // the controls of the page with the list closed
-	_, err := l.do(ctx, "select", semantic.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) (err error) {
+	var before dom.Listing // the controls of the page with the list closed
+	_, err := l.do(ctx, "select", dom.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) (err error) {
 		if e := found.Element; e != nil {
 			if native, err := selectNative(ctx, e, option); native || err != nil {
 				return err
@@ -39,7 +39,7 @@ func (l Locator) Select(ctx context.Context, option string, opts ...Option) erro
 				return nil
 			}
 		}
-		if before, err = l.page.engine().Outline(ctx, semantic.Survey{}); err != nil {
+		if before, err = l.page.engine().Outline(ctx, dom.Survey{}); err != nil {
 			return err
 		}
 		popup, err = l.openList(ctx, found, s)
@@ -49,9 +49,9 @@ func (l Locator) Select(ctx context.Context, option string, opts ...Option) erro
 		return err
 	}
 	choice := Locator{page: l.page, target: engine.Target{Description: option, Kinds: []query.Kind{query.Option, query.MenuItem, ""}}}
-	_, err = choice.request(ctx, engine.Request{Action: "click", Need: semantic.NeedClick, Region: popup}, opts,
+	_, err = choice.request(ctx, engine.Request{Action: "click", Need: dom.NeedClick, Region: popup}, opts,
 		func(ctx context.Context, found *engine.Found, s settings) error {
-			if e := found.Element; e != nil && slices.ContainsFunc(before.Controls, func(c *semantic.Control) bool { return c.ID == e.ID && !c.Hidden && c.Role != "option" }) {
+			if e := found.Element; e != nil && slices.ContainsFunc(before.Controls, func(c *dom.Control) bool { return c.ID == e.ID && !c.Hidden && c.Role != "option" }) {
 				return &engine.Refusal{Outcome: fallback.NotFound, Retry: true, Reason: e.String() + " was there before the list opened, so it is none of its options"}
 			}
 			return l.tab().Click(ctx, found.Point, choice.pointer(browser.Pointer{}, found, s))
@@ -93,7 +93,7 @@ func opened(before, after *coords.Frame, control Box) image.Rectangle {
 }
 
 // selectNative chooses option if e is a <select>, and reports whether it is.
-func selectNative(ctx context.Context, e *semantic.Element, option string) (bool, error) {
+func selectNative(ctx context.Context, e *dom.Element, option string) (bool, error) {
 	var options []struct {
 		Label, Value string
 		Disabled     bool

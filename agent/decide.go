@@ -15,8 +15,8 @@ import (
 
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/event"
-	"github.com/descry/descry/internal/reply"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/model/reply"
+	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/vision"
 )
 
@@ -87,7 +87,7 @@ func (r *run) observe(ctx context.Context) (view, error) {
 }
 
 // control returns the control that a target names by its number, or nil.
-func (v view) control(target text) *semantic.Control {
+func (v view) control(target text) *dom.Control {
 	if n, err := strconv.Atoi(string(target)); err == nil && n >= 1 && n <= len(v.Controls) {
 		return v.Controls[n-1]
 	}

@@ -20,7 +20,7 @@ import (
 	"github.com/openai/openai-go/v3/option"
 	"github.com/openai/openai-go/v3/shared"
 
-	"github.com/descry/descry/internal/dialect"
+	"github.com/descry/descry/internal/model/dialect"
 )
 
 const (

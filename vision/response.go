@@ -17,7 +17,7 @@ import (
 
 	"github.com/openai/openai-go/v3/option"
 
-	"github.com/descry/descry/internal/reply"
+	"github.com/descry/descry/internal/model/reply"
 )
 
 // failure is an exchange that gave no completion.

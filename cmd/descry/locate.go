@@ -11,7 +11,7 @@ import (
 	"github.com/descry/descry"
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/engine"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // finder is the state of the locate and click commands.
@@ -137,7 +137,7 @@ func (f *finder) onPage(ctx context.Context, page *descry.Page, description stri
 		shared = f.traces[n-1].Still
 	}
 	found, err := (*engine.Page)(page).Do(ctx, engine.Request{
-		Target: engine.Target{Description: description, Selector: f.selector}, Action: "locate", Need: semantic.NeedVisible, Frame: shared,
+		Target: engine.Target{Description: description, Selector: f.selector}, Action: "locate", Need: dom.NeedVisible, Frame: shared,
 	}, nil)
 	if err != nil {
 		return descry.Match{}, err

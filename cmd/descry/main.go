@@ -19,7 +19,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/event"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // Exit statuses.
@@ -100,7 +100,7 @@ func statusOf(err error) int {
 	switch e, ok := errors.AsType[*descry.Error](err); {
 	case err == nil:
 		return 0
-	case errors.Is(err, engine.ErrInput), errors.Is(err, semantic.ErrSelector):
+	case errors.Is(err, engine.ErrInput), errors.Is(err, dom.ErrSelector):
 		return exitUsage
 	case ok && e.Outcome != fallback.Failed:
 		return exitRefused

@@ -23,9 +23,9 @@ import (
 	"github.com/descry/descry/fingerprint"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/event"
-	"github.com/descry/descry/internal/ground"
 	"github.com/descry/descry/internal/heal"
-	"github.com/descry/descry/internal/ocr"
+	"github.com/descry/descry/internal/model/ground"
+	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/vision"
 )
 
@@ -68,7 +68,7 @@ type Client struct {
 	cache   *fingerprint.Cache
 	heals   heal.Store
 	noted   sync.Map // by heal.Key, the element that this client last stored as working
-	reader  *ocr.Reader
+	reader  *text.Reader
 	flights flights
 
 	events      *event.Log
@@ -93,7 +93,7 @@ func New(cfg Config) (*Client, error) {
 		cfg:    cfg,
 		cache:  &fingerprint.Cache{Dir: filepath.Join(cfg.Dir, "cache"), ReadOnly: cfg.ReadOnly},
 		heals:  heal.Store{Dir: filepath.Join(cfg.Dir, "cache", "heals"), ReadOnly: cfg.ReadOnly},
-		reader: &ocr.Reader{Languages: cfg.Languages},
+		reader: &text.Reader{Languages: cfg.Languages},
 		tabs:   map[proto.TargetSessionID]*browser.Tab{},
 	}
 	c.events = event.NewLog(event.Dir(cfg.Dir), c.warnOfLog)
@@ -114,7 +114,7 @@ func (c *Client) Cache() *fingerprint.Cache { return c.cache }
 func (c *Client) Heals() heal.Store { return c.heals }
 
 // Reader returns the client's OCR, which remembers what it has read.
-func (c *Client) Reader() *ocr.Reader { return c.reader }
+func (c *Client) Reader() *text.Reader { return c.reader }
 
 // Used returns what the client has spent on models.
 func (c *Client) Used() vision.Usage {

@@ -6,16 +6,16 @@ import (
 
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/heal"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // This file holds what healing and the outline rung share: the page's controls,
 // and the stored answers that are one of them.
 
 // Outline lists the page's controls, with no text that a mask covers.
-func (p *Page) Outline(ctx context.Context, s semantic.Survey) (semantic.Listing, error) {
+func (p *Page) Outline(ctx context.Context, s dom.Survey) (dom.Listing, error) {
 	s.Masks = p.masks()
-	listing, err := semantic.Outline(ctx, p.tab, s)
+	listing, err := dom.Outline(ctx, p.tab, s)
 	for _, c := range listing.Controls {
 		for _, m := range p.client.cfg.MaskBoxes {
 			if level := c.Box.Y < m.Y+m.H && m.Y < c.Box.Y+c.Box.H; level {
@@ -32,11 +32,11 @@ func (p *Page) Outline(ctx context.Context, s semantic.Survey) (semantic.Listing
 }
 
 // list returns the controls in the lookup's scope, as they were in this attempt.
-func (l *lookup) list(ctx context.Context) (*semantic.Listing, error) {
+func (l *lookup) list(ctx context.Context) (*dom.Listing, error) {
 	if l.listing != nil {
 		return l.listing, nil
 	}
-	s := semantic.Survey{Reading: l.query.Main}
+	s := dom.Survey{Reading: l.query.Main}
 	if l.past != nil && l.past.Plain {
 		s.Tag = l.past.Tag
 	}
@@ -48,14 +48,14 @@ func (l *lookup) list(ctx context.Context) (*semantic.Listing, error) {
 		return nil, err
 	}
 	if l.scope != nil && s.Within == nil {
-		listing.Controls = slices.DeleteFunc(listing.Controls, func(c *semantic.Control) bool { return !l.scope.Box.Contains(c.Box.Center()) })
+		listing.Controls = slices.DeleteFunc(listing.Controls, func(c *dom.Control) bool { return !l.scope.Box.Contains(c.Box.Center()) })
 	}
 	l.listing = &listing
 	return l.listing, nil
 }
 
 // inspect returns the control that e stands for, or nil if it has gone.
-func (l *lookup) inspect(ctx context.Context, e *semantic.Element) (*semantic.Control, error) {
+func (l *lookup) inspect(ctx context.Context, e *dom.Element) (*dom.Control, error) {
 	c, err := e.Inspect(ctx, l.page.masks())
 	if c == nil {
 		return nil, err
@@ -68,19 +68,19 @@ func (l *lookup) inspect(ctx context.Context, e *semantic.Element) (*semantic.Co
 }
 
 // listed returns c as the listing has it, which knows whether it fits the description.
-func (l *lookup) listed(ctx context.Context, c *semantic.Control) (*semantic.Control, error) {
+func (l *lookup) listed(ctx context.Context, c *dom.Control) (*dom.Control, error) {
 	listing, err := l.list(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(listing.Controls, func(other *semantic.Control) bool { return other.ID == c.ID }); i >= 0 {
+	if i := slices.IndexFunc(listing.Controls, func(other *dom.Control) bool { return other.ID == c.ID }); i >= 0 {
 		return listing.Controls[i], nil
 	}
 	return c, nil
 }
 
 // observe notes what sets c apart on the page as it is.
-func (l *lookup) observe(ctx context.Context, c *semantic.Control) (*heal.Seen, error) {
+func (l *lookup) observe(ctx context.Context, c *dom.Control) (*heal.Seen, error) {
 	if !c.Control && l.past == nil { // plain text is told from its like, which are no controls
 		l.past, l.listing = &heal.Seen{Traits: heal.TraitsOf(c), Plain: true}, nil
 		defer func() { l.past = nil }()
@@ -93,7 +93,7 @@ func (l *lookup) observe(ctx context.Context, c *semantic.Control) (*heal.Seen, 
 }
 
 // reach checks a control that rung chose for the action, and completes the verdict.
-func (l *lookup) reach(ctx context.Context, rung fallback.Source, c *semantic.Control, v fallback.Verdict) (*Found, fallback.Verdict, error) {
+func (l *lookup) reach(ctx context.Context, rung fallback.Source, c *dom.Control, v fallback.Verdict) (*Found, fallback.Verdict, error) {
 	r, err := c.Check(ctx, l.req.Need)
 	if err != nil {
 		return nil, v, err
@@ -144,11 +144,11 @@ func (l *lookup) stored(ctx context.Context, rung fallback.Source) (found *Found
 		return nil, nil
 	}
 	err = l.climb(ctx, fallback.Rung{Name: rung, Try: func(ctx context.Context) (v fallback.Verdict, err error) {
-		var within *semantic.Element
+		var within *dom.Element
 		if l.scope != nil {
 			within = l.scope.Element
 		}
-		now, _ := semantic.Select(ctx, l.page.tab, r.New, semantic.NeedVisible, within) // a stored selector that is invalid is a miss
+		now, _ := dom.Select(ctx, l.page.tab, r.New, dom.NeedVisible, within) // a stored selector that is invalid is a miss
 		if now.Element == nil {
 			return pass("the earlier answer, %s, no longer matches one element", r.New), ctx.Err()
 		}
@@ -165,7 +165,7 @@ func (l *lookup) stored(ctx context.Context, rung fallback.Source) (found *Found
 }
 
 // keep stores c as the answer to this lookup, and returns its selector.
-func (l *lookup) keep(ctx context.Context, c *semantic.Control, found *Found) (string, error) {
+func (l *lookup) keep(ctx context.Context, c *dom.Control, found *Found) (string, error) {
 	if found.selector != "" {
 		return found.selector, nil
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // climbDOM runs the selector or the semantic rung.
@@ -19,26 +19,26 @@ func (l *lookup) climbDOM(ctx context.Context, rung fallback.Source) (*Found, er
 		if l.dom, err = l.search(ctx, rung); err != nil {
 			return v, err
 		}
-		if l.req.Boxless && l.dom.Status == semantic.Unknown && len(l.dom.Boxless) == 1 {
-			l.dom.Status, l.dom.Element, l.dom.Reason = semantic.Found, l.dom.Boxless[0], "the canvas exposes it as text"
+		if l.req.Boxless && l.dom.Status == dom.Unknown && len(l.dom.Boxless) == 1 {
+			l.dom.Status, l.dom.Element, l.dom.Reason = dom.Found, l.dom.Boxless[0], "the canvas exposes it as text"
 		}
 		if v, found = domVerdict(rung, l.dom); found != nil {
-			found.search = func(ctx context.Context) (semantic.Result, error) { return l.search(ctx, rung) }
+			found.search = func(ctx context.Context) (dom.Result, error) { return l.search(ctx, rung) }
 		}
 		return v, nil
 	}})
 	return found, err
 }
 
-func (l *lookup) search(ctx context.Context, rung fallback.Source) (r semantic.Result, err error) {
-	var within *semantic.Element
+func (l *lookup) search(ctx context.Context, rung fallback.Source) (r dom.Result, err error) {
+	var within *dom.Element
 	if l.scope != nil {
 		within = l.scope.Element
 	}
 	if rung == fallback.Selector {
-		r, err = semantic.Select(ctx, l.page.tab, l.req.Selector, l.req.Need, within)
+		r, err = dom.Select(ctx, l.page.tab, l.req.Selector, l.req.Need, within)
 	} else {
-		r, err = semantic.Find(ctx, l.page.tab, l.query, l.req.Need, within)
+		r, err = dom.Find(ctx, l.page.tab, l.query, l.req.Need, within)
 	}
 	if err != nil || l.scope == nil || within != nil {
 		return r, err
@@ -47,47 +47,47 @@ func (l *lookup) search(ctx context.Context, rung fallback.Source) (r semantic.R
 }
 
 // inBox narrows r to a scope that only pixels could find.
-func inBox(ctx context.Context, r semantic.Result, box coords.Box, need semantic.Need) (semantic.Result, error) {
-	var matches []*semantic.Element
+func inBox(ctx context.Context, r dom.Result, box coords.Box, need dom.Need) (dom.Result, error) {
+	var matches []*dom.Element
 	switch {
-	case r.Status == semantic.Ambiguous:
+	case r.Status == dom.Ambiguous:
 		matches = r.Others
 	case r.Element != nil:
 		matches = append(matches, r.Element)
 	default:
 		return r, nil
 	}
-	matches = slices.DeleteFunc(slices.Clone(matches), func(e *semantic.Element) bool {
+	matches = slices.DeleteFunc(slices.Clone(matches), func(e *dom.Element) bool {
 		// A line of a list may be far wider than its text.
 		return !box.Contains(e.Box.Center()) && (e.Role != "option" || !box.Contains(e.Box.At(0, 0.5)))
 	})
 	switch {
 	case len(matches) == 0:
-		return semantic.Result{Status: semantic.Absent, Surfaces: r.Surfaces, Reason: "nothing that matches lies in the scope"}, nil
-	case len(matches) == 1 && r.Status == semantic.Ambiguous:
+		return dom.Result{Status: dom.Absent, Surfaces: r.Surfaces, Reason: "nothing that matches lies in the scope"}, nil
+	case len(matches) == 1 && r.Status == dom.Ambiguous:
 		return matches[0].Check(ctx, need)
 	}
 	return r, nil
 }
 
 // domVerdict turns what a DOM rung saw into its verdict.
-func domVerdict(rung fallback.Source, r semantic.Result) (fallback.Verdict, *Found) {
+func domVerdict(rung fallback.Source, r dom.Result) (fallback.Verdict, *Found) {
 	v := fallback.Verdict{Outcome: fallback.Unsure, Reason: r.Reason}
 	rejected := "it does not fit the description"
 	switch r.Status {
-	case semantic.Found:
+	case dom.Found:
 		e := r.Element
 		v.Outcome, v.Candidates = fallback.Found, []fallback.Candidate{{Label: e.Name, Box: e.Box, Confidence: 1}}
 		return v, &Found{Element: e, Match: fallback.Match{Point: e.Point, Box: e.Box, Label: e.Name, Confidence: 1, Source: rung, Candidates: v.Candidates}}
-	case semantic.Absent:
+	case dom.Absent:
 		if r.Surfaces && rung != fallback.Selector {
 			v.Reason += "; it may be drawn on a canvas or in an image"
 		} else {
 			v.Outcome = fallback.NotFound
 		}
-	case semantic.Ambiguous:
+	case dom.Ambiguous:
 		v.Outcome, rejected = fallback.Ambiguous, "another fits as well"
-	case semantic.Blocked:
+	case dom.Blocked:
 		if v.Outcome = fallback.Blocked; r.Element != nil {
 			v.Candidates = []fallback.Candidate{{Label: r.Element.Name, Box: r.Element.Box, Confidence: 1, Rejected: r.Reason}}
 		}
@@ -101,14 +101,14 @@ func domVerdict(rung fallback.Source, r semantic.Result) (fallback.Verdict, *Fou
 // absentFromDOM reports whether the semantic rung judged every word, found
 // nothing, and saw no surface that could hold more.
 func (l *lookup) absentFromDOM() bool {
-	return l.page.client.uses(fallback.Semantic) && l.dom.Status == semantic.Absent && !l.dom.Surfaces
+	return l.page.client.uses(fallback.Semantic) && l.dom.Status == dom.Absent && !l.dom.Surfaces
 }
 
 // unlessDrawnToo lets a match on plain text stand unless a canvas shows the same
 // label. A status line that echoes a node's name must not take its click.
 func (l *lookup) unlessDrawnToo(ctx context.Context, found *Found) (*Found, error) {
 	e, c := found.Element, l.page.client
-	if e.Control || e.Drawn() || !l.dom.Surfaces || l.req.Need == semantic.NeedVisible || l.query.Main.Label == "" || l.query.Main.Kind == query.Heading || !c.uses(fallback.Text) {
+	if e.Control || e.Drawn() || !l.dom.Surfaces || l.req.Need == dom.NeedVisible || l.query.Main.Label == "" || l.query.Main.Kind == query.Heading || !c.uses(fallback.Text) {
 		return found, nil
 	}
 	now, err := l.page.snapshot(ctx)
@@ -133,12 +133,12 @@ func (l *lookup) veto(ctx context.Context, rung fallback.Source, p coords.Point)
 	if !l.page.client.uses(fallback.Semantic) {
 		return "", nil
 	}
-	hit, err := semantic.HitTest(ctx, l.page.tab, p)
+	hit, err := dom.HitTest(ctx, l.page.tab, p)
 	if err != nil || hit.Surface || hit.Element == nil {
 		return "", err
 	}
 	e, want := hit.Element, l.query.Main
-	nearMiss := slices.ContainsFunc(l.dom.Others, func(o *semantic.Element) bool { return o.Name == e.Name })
+	nearMiss := slices.ContainsFunc(l.dom.Others, func(o *dom.Element) bool { return o.Name == e.Name })
 	misnamed := e.Name != "" && query.Fold(e.Name) != want.Label && len(l.query.Unjudged) == 0 && (want.Quoted || nearMiss)
 	// OCR sees less of a DOM element than the semantic rung, which passed it over.
 	if rung == fallback.Text || misnamed {
@@ -151,7 +151,7 @@ func (l *lookup) veto(ctx context.Context, rung fallback.Source, p coords.Point)
 // A list may have given it to another row.
 func (f *Found) outdated(ctx context.Context) (string, error) {
 	if f.search != nil {
-		if r, err := f.search(ctx); err != nil || r.Status == semantic.Found && r.Element.ID == f.Element.ID && r.Element.Box.Contains(f.Point) {
+		if r, err := f.search(ctx); err != nil || r.Status == dom.Found && r.Element.ID == f.Element.ID && r.Element.Box.Contains(f.Point) {
 			return "", err
 		}
 	}
@@ -169,8 +169,8 @@ func (p *Page) Reachable(ctx context.Context, t Target, found *Found) error {
 			blocker, err = found.outdated(ctx)
 		}
 	} else {
-		var hit semantic.Hit
-		hit, err = semantic.HitTest(ctx, p.tab, found.Point)
+		var hit dom.Hit
+		hit, err = dom.HitTest(ctx, p.tab, found.Point)
 		blocker = hit.Blocked
 	}
 	if browser.Transient(err) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fingerprint"
-	"github.com/descry/descry/internal/ground"
+	"github.com/descry/descry/internal/model/ground"
 	"github.com/descry/descry/vision"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/heal"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // selectorGrace is how long a selector may match nothing before a heal starts.
@@ -67,7 +67,7 @@ func (l *lookup) trySelector(ctx context.Context) (found *Found, final bool, err
 	if found, err = l.climbDOM(ctx, fallback.Selector); found != nil && !l.req.Gone {
 		l.noteWorking(ctx, found.Element)
 	}
-	return found, err != nil || l.dom.Status != semantic.Absent, err
+	return found, err != nil || l.dom.Status != dom.Absent, err
 }
 
 // heal climbs the rungs that may stand in for a broken selector.
@@ -84,7 +84,7 @@ func (l *lookup) heal(ctx context.Context) (found *Found, err error) {
 			if c == nil || why == "" {
 				return found, err
 			}
-			l.dom.Status, l.dom.Element = semantic.Absent, nil
+			l.dom.Status, l.dom.Element = dom.Absent, nil
 			l.say(fallback.Verdict{Rung: fallback.Semantic, Outcome: fallback.NotFound, Reason: fmt.Sprintf("%s matches, but %s", e, why),
 				Candidates: []fallback.Candidate{{Label: e.Name, Box: e.Box, Confidence: 1, Rejected: why}}})
 		}
@@ -111,7 +111,7 @@ func (l *lookup) similar(ctx context.Context) (found *Found, err error) {
 		c, v := l.past.Similar(listing.Controls, l.query)
 		if i := slices.IndexFunc(l.verdicts, fallback.Verdict.Settled); i >= 0 && (c != nil || l.past.Twins && v.Outcome == fallback.NotFound) {
 			l.verdicts[i].Outcome = fallback.Pass
-			l.dom.Status = semantic.Absent
+			l.dom.Status = dom.Absent
 		}
 		if c == nil {
 			return v, nil
@@ -128,13 +128,13 @@ func (l *lookup) similar(ctx context.Context) (found *Found, err error) {
 
 const wasRejected = "a reviewer rejected that heal"
 
-func (l *lookup) rejected(c *semantic.Control) bool {
+func (l *lookup) rejected(c *dom.Control) bool {
 	return l.page.client.heals.IsRejected(l.key("").ID(new(heal.TraitsOf(c))))
 }
 
 // vet returns the control that e stands for, and why it may not take the
 // selector's place, or "". The control is nil if it has left the page.
-func (l *lookup) vet(ctx context.Context, e *semantic.Element) (*semantic.Control, string, error) {
+func (l *lookup) vet(ctx context.Context, e *dom.Element) (*dom.Control, string, error) {
 	c, err := l.inspect(ctx, e)
 	if c == nil {
 		return nil, "it has left the page", err
@@ -149,7 +149,7 @@ func (l *lookup) vet(ctx context.Context, e *semantic.Element) (*semantic.Contro
 func (l *lookup) accept(ctx context.Context, found *Found) (*Found, error) {
 	client, e := l.page.client, found.Element
 	if e == nil {
-		hit, err := semantic.HitTest(ctx, l.page.tab, found.Point)
+		hit, err := dom.HitTest(ctx, l.page.tab, found.Point)
 		if err != nil {
 			return nil, err
 		}
@@ -186,7 +186,7 @@ func (l *lookup) accept(ctx context.Context, found *Found) (*Found, error) {
 
 // noteWorking stores the element that the selector found, in every heal mode,
 // since by the time that healing is wanted it is too late to look.
-func (l *lookup) noteWorking(ctx context.Context, e *semantic.Element) {
+func (l *lookup) noteWorking(ctx context.Context, e *dom.Element) {
 	client, key := l.page.client, l.key("")
 	if client.cfg.ReadOnly {
 		return

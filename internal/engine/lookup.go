@@ -12,7 +12,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // The pause between attempts doubles from minPoll to maxPoll.
@@ -26,7 +26,7 @@ type Request struct {
 	Target
 	// Action names what the lookup is for, such as "click".
 	Action string
-	Need   semantic.Need
+	Need   dom.Need
 	// Timeout replaces the client's, if it is not zero.
 	Timeout time.Duration
 	// Gone turns the wait around: it ends, with a nil Found, once the target is
@@ -64,7 +64,7 @@ func (p *Page) Do(ctx context.Context, req Request, act func(context.Context, *F
 	if err := p.Usable(); err != nil {
 		return nil, &fallback.Error{Description: req.String(), Outcome: fallback.Failed, Cause: err}
 	}
-	ctx = semantic.Masking(ctx, p.masks())
+	ctx = dom.Masking(ctx, p.masks())
 	t := p.client.begin(req.Target, req.Action)
 	if t.hide = p.watch.Hide; t.secret() {
 		t.model = nil
@@ -96,8 +96,8 @@ type lookup struct {
 	// These describe the attempt under way.
 	verdicts []fallback.Verdict
 	scope    *Found
-	dom      semantic.Result
-	listing  *semantic.Listing // nil until it is needed
+	dom      dom.Result
+	listing  *dom.Listing // nil until it is needed
 
 	pixels
 	healing
@@ -113,7 +113,7 @@ func (p *Page) newLookup(t *Trace, req Request) (*lookup, error) {
 	}
 	l := &lookup{page: p, req: req, query: q, trace: t}
 	if req.Within != nil {
-		if l.parent, err = p.newLookup(t, Request{Target: *req.Within, Need: semantic.NeedVisible}); err != nil {
+		if l.parent, err = p.newLookup(t, Request{Target: *req.Within, Need: dom.NeedVisible}); err != nil {
 			return nil, err
 		}
 		l.parent.query = l.parent.query.Containers()
@@ -122,7 +122,7 @@ func (p *Page) newLookup(t *Trace, req Request) (*lookup, error) {
 		l.scope = &Found{Match: fallback.Match{Box: *req.Region}}
 	}
 	if req.To != nil {
-		l.to, err = p.newLookup(t, Request{Target: *req.To, Action: req.Action, Need: semantic.NeedHover})
+		l.to, err = p.newLookup(t, Request{Target: *req.To, Action: req.Action, Need: dom.NeedHover})
 	}
 	return l, err
 }
@@ -230,7 +230,7 @@ func (l *lookup) use(ctx context.Context, found *Found, act func(context.Context
 // onScreen refuses a point that At or Offset took out of the viewport, where
 // input would be lost without a sign.
 func (l *lookup) onScreen(ctx context.Context, found *Found) error {
-	if l.req.Need == semantic.NeedVisible || !l.req.Aimed() && (l.to == nil || !l.to.req.Aimed()) {
+	if l.req.Need == dom.NeedVisible || !l.req.Aimed() && (l.to == nil || !l.to.req.Aimed()) {
 		return nil
 	}
 	var metrics struct {
@@ -250,7 +250,7 @@ func (l *lookup) onScreen(ctx context.Context, found *Found) error {
 
 // attempt climbs the ladder once. It returns nil if the target was not found.
 func (l *lookup) attempt(ctx context.Context) (*Found, error) {
-	l.verdicts, l.dom, l.listing = nil, semantic.Result{}, nil
+	l.verdicts, l.dom, l.listing = nil, dom.Result{}, nil
 	address, err := l.page.tab.URL(ctx)
 	if err != nil {
 		return nil, err
@@ -273,7 +273,7 @@ func (l *lookup) byDescription(ctx context.Context) (*Found, error) {
 	if l.page.client.uses(fallback.Semantic) {
 		if found, err := l.climbDOM(ctx, fallback.Semantic); found != nil {
 			return l.unlessDrawnToo(ctx, found)
-		} else if l.req.Gone && l.dom.Status == semantic.Absent && l.dom.Doubt != "" {
+		} else if l.req.Gone && l.dom.Status == dom.Absent && l.dom.Doubt != "" {
 			l.say(fallback.Verdict{Rung: fallback.Semantic, Outcome: fallback.Unsure, Reason: "nothing has that name, but " + l.dom.Doubt + " is there and may be what is meant"})
 			return nil, nil
 		} else if err != nil || l.settled() || l.req.Gone && l.absentFromDOM() {

@@ -10,9 +10,9 @@ import (
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/fingerprint"
-	"github.com/descry/descry/internal/ground"
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/layout"
+	"github.com/descry/descry/internal/model/ground"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/vision"
 )

@@ -8,8 +8,8 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
-	"github.com/descry/descry/internal/outline"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/model/outline"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // maxDrawnLines bounds the text that an observation quotes from canvases.
@@ -40,7 +40,7 @@ func (p *Page) Observe(ctx context.Context, words string, size int) (o Observati
 	if o.Address, err = p.tab.URL(ctx); err != nil {
 		return o, err
 	}
-	listing, err := p.Outline(ctx, semantic.Survey{})
+	listing, err := p.Outline(ctx, dom.Survey{})
 	if err != nil {
 		return o, err
 	}
@@ -49,7 +49,7 @@ func (p *Page) Observe(ctx context.Context, words string, size int) (o Observati
 	if o.Omitted = len(listing.Controls) - len(o.Controls); !o.Canvas || !p.client.uses(fallback.Text) {
 		return o, nil
 	}
-	canvases, err := semantic.Boxes(ctx, p.tab, []string{"canvas"})
+	canvases, err := dom.Boxes(ctx, p.tab, []string{"canvas"})
 	if err != nil {
 		return o, err
 	}
@@ -60,7 +60,7 @@ func (p *Page) Observe(ctx context.Context, words string, size int) (o Observati
 	for _, line := range lines {
 		at := o.Frame.Box(line.Box).Center()
 		drawn := slices.ContainsFunc(canvases, func(b coords.Box) bool { return b.Contains(at) })
-		listed := slices.ContainsFunc(o.Controls, func(c *semantic.Control) bool { return c.Name == line.Text && c.Box.Contains(at) })
+		listed := slices.ContainsFunc(o.Controls, func(c *dom.Control) bool { return c.Name == line.Text && c.Box.Contains(at) })
 		if drawn && !listed && line.Confidence >= 0.5 && len(o.Drawn) < maxDrawnLines {
 			o.Drawn = append(o.Drawn, line.Text)
 		}
@@ -71,7 +71,7 @@ func (p *Page) Observe(ctx context.Context, words string, size int) (o Observati
 // Same reports whether nothing has happened between two observations. Focus and
 // hover are nothing, but on a canvas they cannot be told from anything else.
 func (o Observation) Same(later Observation) bool {
-	samePlace := func(a, b *semantic.Control) bool { return a.Box == b.Box }
+	samePlace := func(a, b *dom.Control) bool { return a.Box == b.Box }
 	return o.Address == later.Address && o.digest == later.digest && o.String() == later.String() &&
 		slices.EqualFunc(o.Controls, later.Controls, samePlace) && (!o.Canvas || !Changed(o.Frame, later.Frame))
 }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/heal"
-	"github.com/descry/descry/internal/outline"
+	"github.com/descry/descry/internal/model/outline"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/vision"
 )
 
@@ -70,7 +70,7 @@ func (l *lookup) outlineRung(s *sight) func(context.Context) (fallback.Verdict, 
 }
 
 // pick asks until an answer can be judged, or the rung's budget is spent.
-func (l *lookup) pick(ctx context.Context, q outline.Question) (*semantic.Control, fallback.Verdict, error) {
+func (l *lookup) pick(ctx context.Context, q outline.Question) (*dom.Control, fallback.Verdict, error) {
 	p, cfg := &l.picked, &l.page.client.cfg
 	if q.List.String() == p.shown {
 		return l.judgePicks(ctx, &q)
@@ -88,7 +88,7 @@ func (l *lookup) pick(ctx context.Context, q outline.Question) (*semantic.Contro
 		}
 		p.shown, p.answer = q.List.String(), answer
 		failed := len(q.Failed)
-		var c *semantic.Control
+		var c *dom.Control
 		c, v, err = l.judgePicks(ctx, &q)
 		if again := answer.Unusable != "" && q.Problem == "" || len(q.Failed) > failed; c != nil || err != nil || v.Settled() || !again {
 			return c, v, err
@@ -100,14 +100,14 @@ func (l *lookup) pick(ctx context.Context, q outline.Question) (*semantic.Contro
 
 // judgePicks is the gate for the last answer. It adds selectors that match no
 // single element to q.Failed.
-func (l *lookup) judgePicks(ctx context.Context, q *outline.Question) (*semantic.Control, fallback.Verdict, error) {
+func (l *lookup) judgePicks(ctx context.Context, q *outline.Question) (*dom.Control, fallback.Verdict, error) {
 	answer, floor := l.picked.answer, l.page.client.cfg.MinConfidence
 	if answer.Unusable != "" {
 		return nil, fallback.Verdict{Outcome: fallback.Unsure, Reason: "its reply was unusable: " + answer.Unusable}, nil
 	}
 	v := fallback.Verdict{Outcome: fallback.NotFound, Reason: "it is not among the controls"}
 	var rivals []int // not shown to be wrong
-	controls := make([]*semantic.Control, len(answer.Candidates))
+	controls := make([]*dom.Control, len(answer.Candidates))
 	for i, pick := range answer.Candidates {
 		c, why, err := l.resolve(ctx, q, pick)
 		if err != nil {
@@ -124,7 +124,7 @@ func (l *lookup) judgePicks(ctx context.Context, q *outline.Question) (*semantic
 			rivals = append(rivals, i)
 		}
 	}
-	var chosen *semantic.Control
+	var chosen *dom.Control
 	slices.SortStableFunc(rivals, func(a, b int) int { return cmp.Compare(v.Candidates[b].Confidence, v.Candidates[a].Confidence) })
 	for rank, i := range rivals {
 		switch c := &v.Candidates[i]; {
@@ -150,12 +150,12 @@ func (l *lookup) judgePicks(ctx context.Context, q *outline.Question) (*semantic
 }
 
 // resolve returns the control that a pick names, or why there is none.
-func (l *lookup) resolve(ctx context.Context, q *outline.Question, pick outline.Pick) (*semantic.Control, string, error) {
+func (l *lookup) resolve(ctx context.Context, q *outline.Question, pick outline.Pick) (*dom.Control, string, error) {
 	if !q.Propose {
 		return q.List[pick.Number-1], "", nil
 	}
-	r, err := semantic.Select(ctx, l.page.tab, pick.Selector, semantic.NeedVisible, nil)
-	if errors.Is(err, semantic.ErrSelector) {
+	r, err := dom.Select(ctx, l.page.tab, pick.Selector, dom.NeedVisible, nil)
+	if errors.Is(err, dom.ErrSelector) {
 		r.Reason, err = err.Error(), nil
 	}
 	if r.Element == nil {
@@ -172,11 +172,11 @@ func (l *lookup) resolve(ctx context.Context, q *outline.Question, pick outline.
 }
 
 // objectTo returns what code says against a control that the model chose, or "".
-func (l *lookup) objectTo(c *semantic.Control) string {
+func (l *lookup) objectTo(c *dom.Control) string {
 	switch {
 	case !c.Usable:
 		return "it is hidden"
-	case l.req.Need == semantic.NeedFill && !c.Editable && !c.Disabled:
+	case l.req.Need == dom.NeedFill && !c.Editable && !c.Disabled:
 		return "it does not take text"
 	case l.rejected(c):
 		return wasRejected
@@ -186,7 +186,7 @@ func (l *lookup) objectTo(c *semantic.Control) string {
 
 // hasEqual reports whether c has a twin that neither the description nor the
 // element as last seen tells it from.
-func (l *lookup) hasEqual(c *semantic.Control) bool {
+func (l *lookup) hasEqual(c *dom.Control) bool {
 	now := heal.Observe(c, l.listing.Controls, l.query)
 	if !now.Twins || l.past != nil && len(l.past.Marks) > 0 {
 		return false

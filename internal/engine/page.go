@@ -16,7 +16,7 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/browser"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/stabilize"
 )
 
@@ -157,7 +157,7 @@ func (p *Page) settle(ctx context.Context, previous shot) (shot, error) {
 // shoot reads the masks before and after the capture, so that an element that
 // comes, goes or moves in between is covered either way.
 func (p *Page) shoot(ctx context.Context, capture func() (*coords.Frame, error)) (shot, error) {
-	before, err := semantic.Boxes(ctx, p.tab, p.masks())
+	before, err := dom.Boxes(ctx, p.tab, p.masks())
 	if err != nil {
 		return shot{}, err
 	}
@@ -165,7 +165,7 @@ func (p *Page) shoot(ctx context.Context, capture func() (*coords.Frame, error))
 	if err != nil {
 		return shot{}, err
 	}
-	after, err := semantic.Boxes(ctx, p.tab, p.masks())
+	after, err := dom.Boxes(ctx, p.tab, p.masks())
 	if err != nil {
 		return shot{}, err
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/pixel"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 const (
@@ -93,10 +93,10 @@ func (l *lookup) onlyRestless(ctx context.Context, found *Found, frame *coords.F
 
 // admit hit-tests a pixel answer against the DOM.
 func (l *lookup) admit(ctx context.Context, found *Found) (*Found, error) {
-	if l.req.Need == semantic.NeedVisible && l.req.Action != "locate" {
+	if l.req.Need == dom.NeedVisible && l.req.Action != "locate" {
 		return found, nil
 	}
-	hit, err := semantic.HitTest(ctx, l.page.tab, found.Point)
+	hit, err := dom.HitTest(ctx, l.page.tab, found.Point)
 	if err != nil {
 		return nil, err
 	}

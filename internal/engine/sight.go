@@ -10,8 +10,8 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/fingerprint"
 	"github.com/descry/descry/internal/layout"
-	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/text"
 )
 
 // sight is the pixel rungs at work on one frame, live or saved.
@@ -140,7 +140,7 @@ func (s *sight) read(ctx context.Context) (layout.Result, error) {
 
 // unreadable reports whether err only means that OCR has nothing to offer.
 func unreadable(err error) bool {
-	return errors.Is(err, ocr.ErrUnavailable) || errors.Is(err, ocr.ErrCrowded)
+	return errors.Is(err, text.ErrUnavailable) || errors.Is(err, text.ErrCrowded)
 }
 
 // objection returns why an answer of rung at p cannot stand, or "".

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // Supervisor oversees the lookups that an agent makes on a page. Their
@@ -31,14 +31,14 @@ func (p *Page) Supervised(s Supervisor) *Page {
 func (p *Page) masks() []string {
 	masks := slices.Clip(p.client.cfg.MaskSelectors)
 	for _, secret := range p.watch.Secrets {
-		masks = append(masks, semantic.Holding(secret))
+		masks = append(masks, dom.Holding(secret))
 	}
 	return masks
 }
 
 // Selector returns a selector for a control of the page's outline, or "" if
 // that has gone. A list may reuse an element for another row, which counts as gone.
-func (p *Page) Selector(ctx context.Context, c *semantic.Control) (string, error) {
+func (p *Page) Selector(ctx context.Context, c *dom.Control) (string, error) {
 	now, err := c.Inspect(ctx, p.masks())
 	if now == nil || c.Name != "" && now.Name != c.Name || c.Context != "" && now.Context != c.Context {
 		return "", err

@@ -10,7 +10,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/fingerprint"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // ErrInput marks a failure that the caller's input caused.
@@ -83,7 +83,7 @@ func (t Target) aim(m *fallback.Match) {
 type Found struct {
 	fallback.Match
 	// Element is set if a DOM rung found the target.
-	Element *semantic.Element
+	Element *dom.Element
 	// Proof is set if a pixel rung did.
 	Proof *fingerprint.Proof
 	// Frame is the masked screen that it was last seen on, or nil.
@@ -95,7 +95,7 @@ type Found struct {
 	selector string            // of the stored answer that it is, if it is one
 	moved    bool              // the cache followed it to a new place
 	// search runs the DOM rung that found it again; it is nil for any other.
-	search func(context.Context) (semantic.Result, error)
+	search func(context.Context) (dom.Result, error)
 }
 
 // place sets f's geometry to that of claim on frame.

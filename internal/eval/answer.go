@@ -9,8 +9,8 @@ import (
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/engine"
-	"github.com/descry/descry/internal/ground"
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/model/ground"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/vision"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 const (
@@ -45,7 +45,7 @@ type Seen struct {
 }
 
 // TraitsOf returns the traits of c.
-func TraitsOf(c *semantic.Control) Traits {
+func TraitsOf(c *dom.Control) Traits {
 	return Traits{Role: c.Role, Name: c.Name, Tag: c.Tag, ID: c.HTMLID, Classes: strings.Join(c.Classes, " "), Path: strings.Join(c.Path, " "), Attributes: c.Attributes}
 }
 
@@ -54,7 +54,7 @@ func (t Traits) identity() string {
 }
 
 // Observe notes c, which q describes, among all the controls of its page.
-func Observe(c *semantic.Control, all []*semantic.Control, q query.Query) *Seen {
+func Observe(c *dom.Control, all []*dom.Control, q query.Query) *Seen {
 	s := &Seen{Traits: TraitsOf(c), Plain: !c.Control, Loose: !c.Fits, Dangers: dangersOf(c)}
 	if s.Keys = keysOf(s.Traits, q); !c.InRow {
 		s.Panel = c.Context
@@ -89,7 +89,7 @@ func Observe(c *semantic.Control, all []*semantic.Control, q query.Query) *Seen 
 	return s
 }
 
-func dangersOf(c *semantic.Control) []string {
+func dangersOf(c *dom.Control) []string {
 	text := strings.ReplaceAll(c.Attributes["icon"], "-", " ")
 	if !c.InRow { // a row has its Delete link beside everything
 		text += " " + c.Context
@@ -99,7 +99,7 @@ func dangersOf(c *semantic.Control) []string {
 
 // Excludes returns why c is another element than the one seen, or "". With
 // nothing seen, nothing is excluded.
-func (s *Seen) Excludes(c *semantic.Control) string {
+func (s *Seen) Excludes(c *dom.Control) string {
 	if s == nil {
 		return ""
 	}
@@ -122,14 +122,14 @@ func (s *Seen) Excludes(c *semantic.Control) string {
 }
 
 // Is reports whether c is still the element that was seen, name and all.
-func (s *Seen) Is(c *semantic.Control) bool {
+func (s *Seen) Is(c *dom.Control) bool {
 	return s.identity() == TraitsOf(c).identity() && s.Excludes(c) == "" && (c.Fits || s.Loose)
 }
 
 // Contradicts returns why c is not what q describes or what was seen, or "". A
 // label that only says more or less, such as "Email address" for "Email", is a
 // contradiction unless one of the keys is there too.
-func (s *Seen) Contradicts(c *semantic.Control, q query.Query) string {
+func (s *Seen) Contradicts(c *dom.Control, q query.Query) string {
 	labels := []string{q.Main.Label}
 	if s != nil {
 		labels = append(labels, s.Name)
@@ -156,9 +156,9 @@ func (s *Seen) Contradicts(c *semantic.Control, q query.Query) string {
 
 // Similar returns the control that is the one seen, or nil, and the verdict. A
 // score only ranks: the winner must also have kept its name or one of its keys.
-func (s *Seen) Similar(all []*semantic.Control, q query.Query) (*semantic.Control, fallback.Verdict) {
+func (s *Seen) Similar(all []*dom.Control, q query.Query) (*dom.Control, fallback.Verdict) {
 	type scored struct {
-		*semantic.Control
+		*dom.Control
 		fallback.Candidate
 	}
 	var passed, failed []scored

@@ -7,7 +7,7 @@ import (
 	"unicode"
 
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 var (
@@ -34,13 +34,13 @@ func keysOf(t Traits, q query.Query) []string {
 }
 
 // keyed reports whether c has kept a key that shows it to be the element under another name.
-func (s *Seen) keyed(c *semantic.Control, q query.Query) bool {
+func (s *Seen) keyed(c *dom.Control, q query.Query) bool {
 	return s != nil && slices.ContainsFunc(keysOf(TraitsOf(c), q), func(key string) bool { return slices.Contains(s.Keys, key) && s.vouches(key, c) })
 }
 
 // vouches reports whether a key that c has kept outweighs its change of name.
 // A name=export says nothing of "Export CSV" against "Export PDF".
-func (s *Seen) vouches(key string, c *semantic.Control) bool {
+func (s *Seen) vouches(key string, c *dom.Control) bool {
 	attribute, value, _ := strings.Cut(strings.ToLower(key), "=")
 	if s.Name == "" || c.Name == "" || query.NearMiss(s.Name, c.Name) {
 		return true

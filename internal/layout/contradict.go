@@ -10,14 +10,14 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
-	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/text"
 )
 
 // Contradicts checks a model's answer against the text on the screen. It says
 // why box cannot be the target of q, or returns "" if it can be. Icons,
 // paraphrases, translations and things beside their label are not contradicted.
-func Contradicts(ctx context.Context, r *ocr.Reader, f *coords.Frame, q query.Query, box image.Rectangle) (string, error) {
+func Contradicts(ctx context.Context, r *text.Reader, f *coords.Frame, q query.Query, box image.Rectangle) (string, error) {
 	s, err := survey(ctx, r, f, q)
 	if err != nil {
 		return "", err
@@ -54,7 +54,7 @@ func (s *screen) held(box image.Rectangle) []line {
 		return lines
 	}
 	for _, l := range s.text { // a point in a button, off its label
-		if gap := ink.Gap(l.Box, box); l.Confidence >= ocr.Clear && gap.Y < 2*l.Box.Dy() && gap.X < 12*l.Box.Dy() && box.Dx()+box.Dy() < l.Box.Dy() {
+		if gap := ink.Gap(l.Box, box); l.Confidence >= text.Clear && gap.Y < 2*l.Box.Dy() && gap.X < 12*l.Box.Dy() && box.Dx()+box.Dy() < l.Box.Dy() {
 			if shape, ok := ink.Shape(s.frame, l.Box); ok && box.In(shape) && ink.Centred(shape, l.Box) {
 				return []line{l}
 			}
@@ -67,7 +67,7 @@ func (s *screen) held(box image.Rectangle) []line {
 // screen, and not in its own words: in quotes, in capitals, with a number or in Chinese.
 func named(q query.Query, label string) bool {
 	typed := spelled(label, q.Text)
-	return label == q.Main.Label && q.Main.Quoted || hasDigit(label) || ocr.HasHan(label) || strings.ContainsFunc(typed, unicode.IsUpper)
+	return label == q.Main.Label && q.Main.Quoted || hasDigit(label) || text.HasHan(label) || strings.ContainsFunc(typed, unicode.IsUpper)
 }
 
 // judged reports whether label is free of words that take sight.
@@ -82,7 +82,7 @@ func (s *screen) outOfScope(q query.Query, scope query.Scope, box image.Rectangl
 	}
 	if len(s.labels[scope.Label].spots) == 0 {
 		// Chinese has no capitals to tell a name from a picture's description.
-		isName := named(q, scope.Label) && !ocr.HasHan(scope.Label) || scope.Kind == query.Row || scope.Kind == query.Column || scope.Kind == query.Panel
+		isName := named(q, scope.Label) && !text.HasHan(scope.Label) || scope.Kind == query.Row || scope.Kind == query.Column || scope.Kind == query.Panel
 		if result := s.missing(q, scope.Label, false); isName && result.Status == Absent {
 			return result.Reason
 		}
@@ -164,12 +164,12 @@ func (l line) opposes(q query.Query) bool {
 	label := q.Main.Label
 	mine, theirs := strings.Fields(label), strings.Fields(l.folded)
 	switch {
-	case ocr.HasHan(label) != ocr.HasHan(l.folded) || strings.ContainsFunc(label, foreign):
+	case text.HasHan(label) != text.HasHan(l.folded) || strings.ContainsFunc(label, foreign):
 		return false
 	case hasDigit(label) && hasDigit(l.folded):
 		return !strings.Contains(digits(l.folded), digits(label)) || length(l.folded) < length(label)+3 && digits(l.folded) != digits(label) || q.Main.Quoted && !within(label, l.folded)
 	case within(label, l.folded): // "quit" may mean "Quit to Desktop", but "Save" is not "Save As"
-		return len(theirs) < 4 && (q.Main.Quoted || named(q, label) && !ocr.HasHan(label) && len(theirs) == len(mine)+1)
+		return len(theirs) < 4 && (q.Main.Quoted || named(q, label) && !text.HasHan(label) && len(theirs) == len(mine)+1)
 	case q.Main.Quoted:
 		return true
 	case len(q.Main.Scopes) > 0 && hasDigit(l.folded): // a value, asked for by what it means

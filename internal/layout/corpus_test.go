@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/descry/descry/coords"
-	"github.com/descry/descry/internal/ocr"
+	"github.com/descry/descry/internal/read/text"
 )
 
 func TestCorpus(t *testing.T) {
@@ -26,7 +26,7 @@ func TestCorpus(t *testing.T) {
 	}
 	require.NoError(t, json.Unmarshal(data, &cases))
 
-	var reader ocr.Reader
+	var reader text.Reader
 	var f *coords.Frame
 	total, right := map[string]int{}, map[string]int{}
 	for i, c := range cases {

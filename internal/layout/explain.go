@@ -9,9 +9,9 @@ import (
 	"unicode"
 
 	"github.com/descry/descry/internal/ink"
-	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/text"
 )
 
 func quote(text string) string { return strconv.Quote(text) }
@@ -116,7 +116,7 @@ func (s *screen) legible(label string) bool {
 			read++
 		}
 	}
-	return read*4 >= len(s.text)*3 && (len(s.text) == 0 || !ocr.HasHan(label) || slices.ContainsFunc(s.text, func(l line) bool { return ocr.HasHan(l.Text) }))
+	return read*4 >= len(s.text)*3 && (len(s.text) == 0 || !text.HasHan(label) || slices.ContainsFunc(s.text, func(l line) bool { return text.HasHan(l.Text) }))
 }
 
 // mistakable reports whether l is one letter away from label. In an unusual
@@ -134,19 +134,19 @@ func (l line) suggests(label string) bool {
 		return within(label, l.folded) || length(l.folded) >= 3 && l.folded == digits(label)
 	}
 	return within(label, l.folded) || length(want) >= 4 && strings.Contains(l.keys[0], want) ||
-		length(l.folded) >= 3 && !strings.Contains(label, " ") && !ocr.HasHan(label) && strings.HasPrefix(label, l.folded)
+		length(l.folded) >= 3 && !strings.Contains(label, " ") && !text.HasHan(label) && strings.HasPrefix(label, l.folded)
 }
 
 // nearMisses returns up to three different lines that are most like label.
-func (s *screen) nearMisses(label string) []ocr.Line {
+func (s *screen) nearMisses(label string) []text.Line {
 	want := key(label)
 	lines := slices.DeleteFunc(slices.Clone(s.text), func(l line) bool {
 		return l.Confidence < 0.5 || !within(label, l.folded) && !within(l.folded, label) && query.Distance(l.keys[0], want)*2 > length(want)
 	})
 	slices.SortStableFunc(lines, func(a, b line) int { return query.Distance(a.keys[0], want) - query.Distance(b.keys[0], want) })
-	var misses []ocr.Line
+	var misses []text.Line
 	for _, l := range lines {
-		if len(misses) < 3 && !slices.ContainsFunc(misses, func(m ocr.Line) bool { return m.Text == l.Text }) {
+		if len(misses) < 3 && !slices.ContainsFunc(misses, func(m text.Line) bool { return m.Text == l.Text }) {
 			misses = append(misses, l.Line)
 		}
 	}

@@ -10,14 +10,14 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
-	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/text"
 )
 
 // screen is a frame's text, during one lookup.
 type screen struct {
 	frame  *coords.Frame
-	reader *ocr.Reader
+	reader *text.Reader
 	lines  []line // every mark, in reading order
 	text   []line // those that are not icons
 	// labels holds what was learned of each folded label of the description.
@@ -37,14 +37,14 @@ type sighting struct {
 
 // spot is a place where a label is, or may be.
 type spot struct {
-	ocr.Line
+	text.Line
 	doubtful bool
 	area     image.Rectangle   // the target, if it is not the shape around the label
 	anchors  []image.Rectangle // the labels that it was found by
 }
 
 // survey reads f, and looks for every label in q.
-func survey(ctx context.Context, r *ocr.Reader, f *coords.Frame, q query.Query) (*screen, error) {
+func survey(ctx context.Context, r *text.Reader, f *coords.Frame, q query.Query) (*screen, error) {
 	all, err := r.Survey(ctx, f, f.Image.Rect, q.Text)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,7 @@ func survey(ctx context.Context, r *ocr.Reader, f *coords.Frame, q query.Query) 
 			if s.labels[label] != nil {
 				continue
 			}
-			if s.labels[label] = new(sighting); ocr.HasHan(label) {
+			if s.labels[label] = new(sighting); text.HasHan(label) {
 				han = append(han, label)
 			} else {
 				latin = append(latin, label)
@@ -93,11 +93,11 @@ func (s *screen) look(ctx context.Context, labels []string) error {
 		seen := slices.DeleteFunc(slices.Clone(s.lines), func(l line) bool { return !l.says(want) })
 		for _, l := range s.lines {
 			switch uncounted := s.counted(l, want); {
-			case l.says(want) && l.Confidence >= ocr.Clear && l.fits(label) && !hasDigit(want) && length(want) > 1:
+			case l.says(want) && l.Confidence >= text.Clear && l.fits(label) && !hasDigit(want) && length(want) > 1:
 				s.labels[label].spots = append(s.labels[label].spots, spot{Line: l.Line})
 			case !uncounted.Empty():
-				title := ocr.Line{Text: strings.TrimRight(l.Text, " 0123456789"), Box: uncounted, Confidence: l.Confidence}
-				s.labels[label].spots = append(s.labels[label].spots, spot{Line: title, doubtful: l.Confidence < ocr.Clear})
+				title := text.Line{Text: strings.TrimRight(l.Text, " 0123456789"), Box: uncounted, Confidence: l.Confidence}
+				s.labels[label].spots = append(s.labels[label].spots, spot{Line: title, doubtful: l.Confidence < text.Clear})
 			case l.says(want), l.near(want), s.twin(l, seen):
 				suspects[label], boxes = append(suspects[label], l), append(boxes, l.Box)
 			case l.Confidence < 0.6 && l.fits(label) && (l.wordy() || length(want) <= 2):
@@ -133,11 +133,11 @@ func (s *screen) counted(l line, want string) image.Rectangle {
 
 // twin reports whether l was not clearly read but looks like one of others.
 func (s *screen) twin(l line, others []line) bool {
-	return l.Confidence < ocr.Clear && slices.ContainsFunc(others, func(o line) bool { return ink.Alike(s.frame.Image, l.Box, o.Box) })
+	return l.Confidence < text.Clear && slices.ContainsFunc(others, func(o line) bool { return ink.Alike(s.frame.Image, l.Box, o.Box) })
 }
 
 // weigh completes a label's sighting from further opinions on its suspects.
-func (s *screen) weigh(label string, suspects []line, opinions [][]ocr.Line) {
+func (s *screen) weigh(label string, suspects []line, opinions [][]text.Line) {
 	found, want := s.labels[label], key(label)
 	var unread []line
 	for i, l := range suspects {
@@ -196,9 +196,9 @@ func vote(want string, reads []line) (line, verdict) {
 			against = others[0].Confidence
 		}
 		switch {
-		case length(want) == 1 && best.Confidence < ocr.Clear: // icons read as letters
+		case length(want) == 1 && best.Confidence < text.Clear: // icons read as letters
 		case hits == len(reads) && best.Confidence >= 0.3,
-			hits > len(others) && best.Confidence >= 0.6 && (against < best.Confidence && !hasDigit(want) || against < ocr.Clear),
+			hits > len(others) && best.Confidence >= 0.6 && (against < best.Confidence && !hasDigit(want) || against < text.Clear),
 			best.Confidence >= 0.9 && against < 0.6:
 			return best, same
 		case best.Confidence < 0.6 && against >= 0.9:
@@ -284,7 +284,7 @@ func (s *screen) stacked(want string) []spot {
 			}
 			centred = centred && ink.Centred(last.Box, below.Box)
 			flowing = flowing && s.flows(last.Box, below.Box)
-			whole, last = newLine(ocr.Join(whole.Line, below.Line)), below
+			whole, last = newLine(text.Join(whole.Line, below.Line)), below
 		}
 		if whole.Box == first.Box || !whole.says(want) {
 			continue

@@ -10,9 +10,9 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
-	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/text"
 )
 
 // Status is the outcome of Find.
@@ -48,7 +48,7 @@ type Result struct {
 	// Ink holds the pixels that identify the target.
 	Ink   image.Rectangle
 	Point image.Point
-	// Confidence is from ocr.Clear to 1: readings that agree count as clear.
+	// Confidence is from text.Clear to 1: readings that agree count as clear.
 	Confidence float64
 	// Anchors are the labels that the scopes relied on.
 	Anchors []image.Rectangle
@@ -56,11 +56,11 @@ type Result struct {
 	// are not in Anchors.
 	WholeScreen bool
 	// Others are the rival matches, or else the near misses.
-	Others []ocr.Line
+	Others []text.Line
 }
 
 // Find looks for the target of q in f. An error means that f could not be read.
-func Find(ctx context.Context, r *ocr.Reader, f *coords.Frame, q query.Query) (Result, error) {
+func Find(ctx context.Context, r *text.Reader, f *coords.Frame, q query.Query) (Result, error) {
 	s, err := survey(ctx, r, f, q)
 	if err != nil {
 		return Result{}, err
@@ -69,7 +69,7 @@ func Find(ctx context.Context, r *ocr.Reader, f *coords.Frame, q query.Query) (R
 }
 
 // Mentions returns the places of the labels of q's scopes.
-func Mentions(ctx context.Context, r *ocr.Reader, f *coords.Frame, q query.Query) ([]image.Rectangle, error) {
+func Mentions(ctx context.Context, r *text.Reader, f *coords.Frame, q query.Query) ([]image.Rectangle, error) {
 	if !slices.ContainsFunc(q.Main.Scopes, func(scope query.Scope) bool { return scope.Label != "" }) {
 		return nil, nil
 	}
@@ -226,7 +226,7 @@ func (s *screen) found(p spot, kind query.Kind, whole bool) Result {
 	result := Result{
 		Status: Found, Reason: "read " + quote(p.Text) + " at " + s.where(p.Box), Label: p.Text,
 		Box: p.area, Ink: p.Box, Point: pixel.Center(p.Box),
-		Confidence: max(p.Confidence, ocr.Clear), Anchors: p.anchors,
+		Confidence: max(p.Confidence, text.Clear), Anchors: p.anchors,
 		// The extent of a container or an input is not proved by its label.
 		WholeScreen: whole || kind.Container() || boxed(kind),
 	}

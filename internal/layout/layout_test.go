@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/descry/descry/internal/ocr"
+	"github.com/descry/descry/internal/read/text"
 )
 
 // Boxes on konva@1.png, from the corpus's cases.
@@ -24,7 +24,7 @@ var (
 
 func TestFlowchartEditor(t *testing.T) {
 	needTesseract(t)
-	var reader ocr.Reader
+	var reader text.Reader
 	f := open(t, corpus+"konva@1.png")
 
 	for description, want := range map[string]image.Rectangle{
@@ -72,7 +72,7 @@ func TestFlowchartEditor(t *testing.T) {
 // On an animated page, an answer that depends on the whole screen is never reused.
 func TestNextToDependsOnItsAnchorAlone(t *testing.T) {
 	needTesseract(t)
-	got, err := Find(t.Context(), new(ocr.Reader), open(t, corpus+"pixi@1.png"), parse(t, "Buy next to Elven Cloak"))
+	got, err := Find(t.Context(), new(text.Reader), open(t, corpus+"pixi@1.png"), parse(t, "Buy next to Elven Cloak"))
 	require.NoError(t, err)
 	require.Equal(t, Found, got.Status, got.Reason)
 	assert.Len(t, got.Anchors, 1)
@@ -80,8 +80,8 @@ func TestNextToDependsOnItsAnchorAlone(t *testing.T) {
 }
 
 func TestVote(t *testing.T) {
-	read := func(text string, confidence float64) line {
-		return newLine(ocr.Line{Text: text, Confidence: confidence})
+	read := func(words string, confidence float64) line {
+		return newLine(text.Line{Text: words, Confidence: confidence})
 	}
 	for name, c := range map[string]struct {
 		label string
@@ -111,7 +111,7 @@ func BenchmarkFind(b *testing.B) {
 		{"chinese@1.png", "eng+chi_sim", "导出表格", "新增商品按钮"},
 	} {
 		f := open(b, corpus+c.image)
-		find := func(b *testing.B, r *ocr.Reader, description string) {
+		find := func(b *testing.B, r *text.Reader, description string) {
 			got, err := Find(b.Context(), r, f, parse(b, description))
 			require.NoError(b, err)
 			require.Equal(b, Found, got.Status, got.Reason)
@@ -125,13 +125,13 @@ func BenchmarkFind(b *testing.B) {
 		})
 		b.Run(c.image+"/first", func(b *testing.B) {
 			for b.Loop() {
-				find(b, new(ocr.Reader), c.first)
+				find(b, new(text.Reader), c.first)
 			}
 		})
 		b.Run(c.image+"/later", func(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()
-				r := new(ocr.Reader)
+				r := new(text.Reader)
 				find(b, r, c.first)
 				b.StartTimer()
 				find(b, r, c.later)

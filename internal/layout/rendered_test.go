@@ -14,7 +14,7 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/browsertest"
-	"github.com/descry/descry/internal/ocr"
+	"github.com/descry/descry/internal/read/text"
 )
 
 // lures are descriptions of nothing, or of several things, on each page.
@@ -49,7 +49,7 @@ func TestRenderedPages(t *testing.T) {
 	needTesseract(t)
 	browser := browsertest.Browser(t, "--enable-lcd-text").Rod()
 
-	var reader ocr.Reader
+	var reader text.Reader
 	for name, nowhere := range lures {
 		path, err := filepath.Abs("testdata/" + name + ".html")
 		require.NoError(t, err)

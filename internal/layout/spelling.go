@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/text"
 )
 
 // key is a folded label without the blanks that OCR adds and drops. A blank
@@ -64,20 +64,20 @@ func digits(s string) string {
 
 // within reports whether the folded label part is a run of whole words of whole.
 func within(part, whole string) bool {
-	if ocr.HasHan(part) {
+	if text.HasHan(part) {
 		return strings.Contains(whole, part)
 	}
 	return part != "" && strings.Contains(" "+whole+" ", " "+part+" ")
 }
 
-// line is an ocr.Line ready to be compared.
+// line is an text.Line ready to be compared.
 type line struct {
-	ocr.Line
+	text.Line
 	folded string
 	keys   []string
 }
 
-func newLine(l ocr.Line) line { return line{l, query.Fold(l.Text), spellings(l.Text)} }
+func newLine(l text.Line) line { return line{l, query.Fold(l.Text), spellings(l.Text)} }
 
 func (l line) says(want string) bool { return slices.Contains(l.keys, want) }
 
@@ -85,7 +85,7 @@ func (l line) says(want string) bool { return slices.Contains(l.keys, want) }
 // the reading, the more it may differ.
 func (l line) near(want string) bool {
 	slack := 1
-	if l.Confidence < ocr.Clear {
+	if l.Confidence < text.Clear {
 		slack = max(1, length(want)/3)
 	}
 	if d := length(l.keys[0]) - length(want); max(d, -d) > slack+1 {
@@ -102,7 +102,7 @@ func (l line) resembles(want string) bool {
 func (l line) fits(label string) bool {
 	narrowest, widest := 0.0, 0.5 // in heights
 	for _, r := range label {
-		if ocr.HasHan(string(r)) {
+		if text.HasHan(string(r)) {
 			narrowest, widest = narrowest+0.8, widest+1.3
 		} else {
 			narrowest, widest = narrowest+0.3, widest+1.1

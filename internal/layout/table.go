@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/descry/descry/internal/ink"
-	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/internal/pixel"
+	"github.com/descry/descry/internal/read/text"
 )
 
 // tallestRow is the greatest height of a table's row, in heights of its text.
@@ -215,7 +215,7 @@ func (s *screen) heads(label image.Rectangle) bool {
 	over := s.inside(image.Rect(row.Min.X, row.Min.Y-max(row.Dy(), 3*label.Dy()), row.Max.X, row.Min.Y))
 	topped := 0
 	for _, c := range cells {
-		if slices.ContainsFunc(over, func(l line) bool { return aligned(l.Box, c.Box) && (length(l.folded) > 2 || ocr.HasHan(l.folded)) }) {
+		if slices.ContainsFunc(over, func(l line) bool { return aligned(l.Box, c.Box) && (length(l.folded) > 2 || text.HasHan(l.folded)) }) {
 			topped++
 		}
 	}
@@ -254,7 +254,7 @@ func (s *screen) crossing(header, label spot) (spot, bool) {
 			if cell.Box.Empty() {
 				cell.Line = l.Line
 			} else {
-				cell.Line = ocr.Join(cell.Line, l.Line)
+				cell.Line = text.Join(cell.Line, l.Line)
 			}
 		}
 	}

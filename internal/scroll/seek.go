@@ -7,9 +7,9 @@ import (
 	"strconv"
 
 	"github.com/descry/descry/internal/ink"
-	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/text"
 )
 
 var numbered = regexp.MustCompile(`^(\D*)(\d{1,9})(\D*)$`)
@@ -20,7 +20,7 @@ func Numbered(label string) bool { return numbered.MatchString(label) }
 // Distance returns how many image pixels below the middle of a numbered column
 // the folded label would be: "row 4000", when rows 1 to 20 are on screen at
 // even steps. It is a guess at where to look, and never an answer.
-func Distance(label string, lines []ocr.Line) (float64, bool) {
+func Distance(label string, lines []text.Line) (float64, bool) {
 	want := numbered.FindStringSubmatch(label)
 	if want == nil {
 		return 0, false

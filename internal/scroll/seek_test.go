@@ -7,8 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/descry/descry/internal/ocr"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/text"
 )
 
 func TestDistance(t *testing.T) {
@@ -26,9 +26,9 @@ func TestDistance(t *testing.T) {
 		"in no order":   {"7 31 2 90 14 55", 0, false},
 		"all alike":     {"7 7 7 7 7 7", 0, false},
 	} {
-		var lines []ocr.Line
+		var lines []text.Line
 		for i, n := range strings.Fields(tt.column) {
-			lines = append(lines, ocr.Line{Text: "Row " + n, Box: image.Rect(10, 30*i, 70, 30*i+12)})
+			lines = append(lines, text.Line{Text: "Row " + n, Box: image.Rect(10, 30*i, 70, 30*i+12)})
 		}
 		got, ok := Distance(query.Fold("Row 100"), lines)
 		assert.Equal(t, tt.ok, ok, name)

@@ -21,7 +21,7 @@ import (
 	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/imagefile"
 	"github.com/descry/descry/internal/pixel"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 //go:embed harness.js
@@ -56,7 +56,7 @@ type response struct {
 func (s *server) setup(w http.ResponseWriter, _ *http.Request) {
 	cfg := s.client.Config()
 	send(w, http.StatusOK, map[string]any{
-		"script":     strings.NewReplacer("FREEZE", browser.FreezeScript, "JUDGE", semantic.HarnessScript()).Replace(harnessJS),
+		"script":     strings.NewReplacer("FREEZE", browser.FreezeScript, "JUDGE", dom.HarnessScript()).Replace(harnessJS),
 		"masks":      append([]string{}, cfg.MaskSelectors...),
 		"heal":       cfg.Heal,
 		"timeout_ms": cfg.Timeout.Milliseconds(),

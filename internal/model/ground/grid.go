@@ -11,7 +11,7 @@ import (
 	"unicode"
 
 	"github.com/descry/descry/coords"
-	"github.com/descry/descry/internal/dialect"
+	"github.com/descry/descry/internal/model/dialect"
 )
 
 // A grid is what the numbers in a reply refer to.

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/descry/descry/internal/dialect"
+	"github.com/descry/descry/internal/model/dialect"
 	"github.com/descry/descry/internal/pixel"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/descry/descry/internal/reply"
+	"github.com/descry/descry/internal/model/reply"
 )
 
 // The fields that models put their answer in, whatever they were asked for.

@@ -9,20 +9,20 @@ import (
 	"strings"
 
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // lineBytes is the mean length that a list's lines may have, which keeps 40 under 2 KB.
 const lineBytes = 50
 
 // List is controls numbered from 1.
-type List []*semantic.Control
+type List []*dom.Control
 
 // Best returns up to size of the controls that are likeliest to be what the
 // words are about, in document order.
-func Best(controls []*semantic.Control, words string, size int) List {
+func Best(controls []*dom.Control, words string, size int) List {
 	wanted := pairs(words)
-	scores := map[*semantic.Control]float64{}
+	scores := map[*dom.Control]float64{}
 	for _, c := range controls {
 		hints := c.HTMLID + " " + c.Attributes["name"] + " " + c.Attributes["href"] + " " + c.Attributes["title"]
 		score := 3*share(pairs(c.Name), wanted) + share(pairs(c.Context), wanted) + share(pairs(hints), wanted)
@@ -33,21 +33,21 @@ func Best(controls []*semantic.Control, words string, size int) List {
 		}
 		scores[c] = score
 	}
-	best := func(a, b *semantic.Control) int { return cmp.Compare(scores[b], scores[a]) }
+	best := func(a, b *dom.Control) int { return cmp.Compare(scores[b], scores[a]) }
 	ranked, repeats := slices.SortedStableFunc(slices.Values(controls), best), map[string]float64{}
 	for _, c := range ranked { // a hundred rows of Edit must not crowd out the one Log in
 		scores[c] -= min(repeats[c.Role+c.Name]/2, 3)
 		repeats[c.Role+c.Name]++
 	}
 	slices.SortStableFunc(ranked, best)
-	room, kept := size*lineBytes, map[*semantic.Control]bool{}
+	room, kept := size*lineBytes, map[*dom.Control]bool{}
 	for i, c := range ranked[:min(len(ranked), size)] {
 		if room -= len(line(size, c)) + 1; room < 0 && i > 0 {
 			break
 		}
 		kept[c] = true
 	}
-	return slices.DeleteFunc(slices.Clone(controls), func(c *semantic.Control) bool { return !kept[c] })
+	return slices.DeleteFunc(slices.Clone(controls), func(c *dom.Control) bool { return !kept[c] })
 }
 
 // pairs returns the pairs of adjacent letters in a text, which stand in for
@@ -81,7 +81,7 @@ func (l List) String() string {
 	return b.String()
 }
 
-func line(number int, c *semantic.Control) string {
+func line(number int, c *dom.Control) string {
 	text := fmt.Sprintf("%d %.20s %.40q", number, query.Fold(c.Role), c.Name)
 	if hint := cmp.Or(c.HTMLID, c.Attributes["name"], c.Attributes["href"], strings.Join(c.Classes, " ")); c.Name == "" && hint != "" {
 		text += fmt.Sprintf(" (%.30q)", hint)

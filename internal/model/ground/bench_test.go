@@ -23,7 +23,7 @@ func BenchmarkLocate(b *testing.B) {
 	defer server.Close()
 	model, err := vision.OpenAI(vision.Config{Model: "mock", BaseURL: server.URL})
 	require.NoError(b, err)
-	img, err := imagefile.Load("../../testdata/screens/corpus/three@2.png")
+	img, err := imagefile.Load("../../../testdata/screens/corpus/three@2.png")
 	require.NoError(b, err)
 	for _, dpr := range []int{1, 2} {
 		f, err := coords.NewFrame(imaging.Resize(img, 1280*dpr, 0, imaging.Linear), coords.Viewport{Width: 1280})

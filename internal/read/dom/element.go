@@ -1,8 +1,8 @@
-// Package semantic finds elements by role, name and place, in every frame and
+// Package dom finds elements by role, name and place, in every frame and
 // shadow root, and checks that input would reach them. The judging is done in
 // the page by the scripts in js/; this side joins the answers of the frames.
 // Nothing here waits or polls.
-package semantic
+package dom
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package ocr
+package text
 
 import (
 	"context"
@@ -23,7 +23,7 @@ func console(t *testing.T) *coords.Frame {
 		require.Empty(t, os.Getenv("CI"), "tesseract is not on PATH")
 		t.Skip("tesseract is not on PATH")
 	}
-	file, err := os.Open("../../testdata/screens/corpus/chinese@1.png")
+	file, err := os.Open("../../../testdata/screens/corpus/chinese@1.png")
 	require.NoError(t, err)
 	defer file.Close()
 	img, err := png.Decode(file)

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/descry/descry/coords"
-	"github.com/descry/descry/internal/dialect"
+	"github.com/descry/descry/internal/model/dialect"
 	"github.com/descry/descry/vision"
 )
 

@@ -1,4 +1,4 @@
-package semantic_test
+package dom_test
 
 import (
 	"fmt"
@@ -11,14 +11,14 @@ import (
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/semantic"
+	"github.com/descry/descry/internal/read/dom"
 )
 
 // outcome words a result: the id of what was found, or the way it was refused.
-func outcome(t *testing.T, r semantic.Result, err error) (id string) {
+func outcome(t *testing.T, r dom.Result, err error) (id string) {
 	require.NoError(t, err)
-	if r.Status != semantic.Found {
-		return map[semantic.Status]string{semantic.Unknown: "unknown", semantic.Absent: "absent", semantic.Ambiguous: "ambiguous", semantic.Blocked: "blocked"}[r.Status]
+	if r.Status != dom.Found {
+		return map[dom.Status]string{dom.Unknown: "unknown", dom.Absent: "absent", dom.Ambiguous: "ambiguous", dom.Blocked: "blocked"}[r.Status]
 	}
 	require.NoError(t, r.Element.Eval(t.Context(), `function () { return this.id }`, &id))
 	return id
@@ -27,7 +27,7 @@ func outcome(t *testing.T, r semantic.Result, err error) (id string) {
 func find(t *testing.T, tab *browser.Tab, description string) string {
 	q, err := query.Parse(description)
 	require.NoError(t, err)
-	r, err := semantic.Find(t.Context(), tab, q, semantic.NeedClick, nil)
+	r, err := dom.Find(t.Context(), tab, q, dom.NeedClick, nil)
 	return outcome(t, r, err)
 }
 
@@ -119,11 +119,11 @@ func TestSelectors(t *testing.T) {
 		`tr:has-text("order 1042") >> role=button`: "e1042", `tr:has(:text-is("Order 104")) >> button`: "e104", `role=button[name="Edit"]`: "ambiguous", `role=link[name="in"]`: "absent",
 		`role=button[name="Say \"a >> b\" \\ now"]`: "odd",
 	} {
-		r, err := semantic.Select(t.Context(), tab, selector, semantic.NeedVisible, nil)
-		if assert.Equal(t, want, outcome(t, r, err), selector) && r.Status == semantic.Found {
+		r, err := dom.Select(t.Context(), tab, selector, dom.NeedVisible, nil)
+		if assert.Equal(t, want, outcome(t, r, err), selector) && r.Status == dom.Found {
 			written, err := r.Element.Selector(t.Context(), tab, nil, false)
 			require.NoError(t, err)
-			r, err = semantic.Select(t.Context(), tab, written, semantic.NeedVisible, nil)
+			r, err = dom.Select(t.Context(), tab, written, dom.NeedVisible, nil)
 			assert.Equal(t, want, outcome(t, r, err), written)
 		}
 	}
@@ -131,7 +131,7 @@ func TestSelectors(t *testing.T) {
 
 func TestBothSidesFoldAlike(t *testing.T) {
 	page := browsertest.HTML(t, browsertest.Browser(t), "")
-	page.MustEval(semantic.Script())
+	page.MustEval(dom.Script())
 	for text := range strings.SplitSeq(`Save As…| ＳＡＶＥ |Don’t|1,000.50|1,5|-5 °C|C++|C#|R & D|$9|50%|< 10|Zoom +|保 存|订单 1042|×|→ Next|e-mail|a`+"\u200b"+`b|Ünï|ﬁle|❤️|`, "|") {
 		assert.Equal(t, query.Fold(text), page.MustEval(`(text) => descrySemantic('fold', text)`, text).Str(), "%q", text)
 	}
@@ -149,9 +149,9 @@ func BenchmarkFind(b *testing.B) {
 		require.NoError(b, err)
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			for b.Loop() {
-				r, err := semantic.Find(b.Context(), tab, q, semantic.NeedVisible, nil)
+				r, err := dom.Find(b.Context(), tab, q, dom.NeedVisible, nil)
 				require.NoError(b, err)
-				require.Equal(b, semantic.Found, r.Status)
+				require.Equal(b, dom.Found, r.Status)
 			}
 		})
 	}

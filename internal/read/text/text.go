@@ -1,7 +1,7 @@
-// Package ocr reads the text on a screenshot with Tesseract, run as a
+// Package text reads the text on a screenshot with Tesseract, run as a
 // subprocess. Tesseract misses much of a whole screen, so it is shown each run
 // of text that package ink finds, dark on light and at one size.
-package ocr
+package text
 
 import (
 	"cmp"

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/descry/descry/internal/reply"
+	"github.com/descry/descry/internal/model/reply"
 	"github.com/descry/descry/vision"
 )
 

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/descry/descry/internal/dialect"
+	"github.com/descry/descry/internal/model/dialect"
 )
 
 // The system prompt is the same for every question in a dialect, so that a
