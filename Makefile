@@ -11,7 +11,7 @@ LINTS := lint-go
 -include clients/clients.mk examples/examples.mk bench/bench.mk
 
 .DEFAULT_GOAL := demo
-.PHONY: demo test race lint model setup setup-test $(TESTS) $(LINTS)
+.PHONY: demo test race lint accuracy model setup setup-test $(TESTS) $(LINTS)
 
 demo: setup
 	go run ./canvasdemo
@@ -19,6 +19,11 @@ demo: setup
 test: $(TESTS)
 
 lint: $(LINTS)
+
+# make accuracy SETS="twins faults"
+SETS := corpus faults twins twins-natural
+accuracy: setup
+	@bash scripts/accuracy.sh $(SETS)
 
 model:
 	bash scripts/model.sh

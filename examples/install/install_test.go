@@ -37,6 +37,8 @@ func TestImportFromGit(t *testing.T) {
 	copyFile(t, "../screenshot/main.go", filepath.Join(app, "main.go"))
 	run(t, app, "go", "mod", "init", "example.com/app")
 	fetched := fetch(t, app, documented(t, "GOPRIVATE"))
+	require.FileExists(t, filepath.Join(fetched, "descry.go"))
+	require.NoDirExists(t, filepath.Join(fetched, "testdata/screens"), "go get downloads the screenshots")
 	// Building in the throwaway cache would compile every dependency again.
 	run(t, app, "go", "mod", "edit", "-replace", module+"="+fetched)
 	run(t, app, "go", "build", "-o", "app", ".")
