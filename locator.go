@@ -67,11 +67,18 @@ func (l Locator) String() string { return l.target.String() }
 // Locate finds the target and sends no input, though it may scroll a DOM
 // element into view.
 func (l Locator) Locate(ctx context.Context, opts ...Option) (Match, error) {
-	found, err := l.do(ctx, "locate", dom.NeedVisible, opts, nil)
+	found, err := l.locate(ctx, opts)
 	if err != nil {
 		return Match{}, err
 	}
 	return found.Match, nil
+}
+
+func (l Locator) locate(ctx context.Context, opts []Option) (*engine.Found, error) {
+	if l.screen != nil && l.err == nil {
+		return (*engine.Screen)(l.screen).Locate(ctx, l.target)
+	}
+	return l.request(ctx, engine.Request{Action: "locate", Need: dom.NeedVisible, Uncovered: true}, opts, nil)
 }
 
 // Option adjusts one action.
@@ -124,9 +131,7 @@ func (l Locator) request(ctx context.Context, req engine.Request, opts []Option,
 	if err = errors.Join(l.err, err); err != nil {
 		return nil, l.misuse(err)
 	}
-	if l.screen != nil && req.Action == "locate" {
-		return (*engine.Screen)(l.screen).Locate(ctx, l.target)
-	} else if l.screen != nil {
+	if l.screen != nil {
 		return nil, l.misuse(fmt.Errorf("cannot %s on a saved screen; use Locate, and act with your own harness", req.Action))
 	}
 	req.Target, req.Timeout = l.target, s.timeout

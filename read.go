@@ -76,7 +76,7 @@ const textJS = `function () {
 }`
 
 func (l Locator) screenText(ctx context.Context, opts []Option) (string, error) {
-	found, err := l.do(ctx, "locate", dom.NeedVisible, opts, nil)
+	found, err := l.locate(ctx, opts)
 	if err != nil {
 		return "", err
 	}

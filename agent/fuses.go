@@ -14,7 +14,6 @@ import (
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/internal/typing"
 )
 
@@ -125,7 +124,7 @@ func (r *run) effectOn(ctx context.Context, found *engine.Found, submits bool) (
 	}
 	element := found.Element
 	if element == nil {
-		hit, err := dom.HitTest(ctx, tab, found.Point)
+		hit, err := r.page.DOM().HitTest(ctx, found.Point)
 		if element = cmp.Or(hit.Element, hit.Top); err != nil || element == nil {
 			return e, cmp.Or[error](err, &engine.Refusal{Reason: "nothing is at that point", Retry: true})
 		}

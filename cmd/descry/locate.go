@@ -137,7 +137,7 @@ func (f *finder) onPage(ctx context.Context, page *descry.Page, description stri
 		shared = f.traces[n-1].Still
 	}
 	found, err := (*engine.Page)(page).Do(ctx, engine.Request{
-		Target: engine.Target{Description: description, Selector: f.selector}, Action: "locate", Need: dom.NeedVisible, Frame: shared,
+		Target: engine.Target{Description: description, Selector: f.selector}, Action: "locate", Need: dom.NeedVisible, Uncovered: true, Frame: shared,
 	}, nil)
 	if err != nil {
 		return descry.Match{}, err

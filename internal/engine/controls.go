@@ -14,12 +14,12 @@ import (
 
 // Outline lists the page's controls, with no text that a mask covers.
 func (p *Page) Outline(ctx context.Context, s dom.Survey) (dom.Listing, error) {
-	s.Masks = p.masks()
-	listing, err := dom.Outline(ctx, p.tab, s)
+	listing, err := p.DOM().Outline(ctx, s)
 	for _, c := range listing.Controls {
 		for _, m := range p.client.cfg.MaskBoxes {
 			if level := c.Box.Y < m.Y+m.H && m.Y < c.Box.Y+c.Box.H; level {
-				if c.Context = ""; c.Box.X < m.X+m.W && m.X < c.Box.X+c.Box.W {
+				c.Context = ""
+				if c.Box.X < m.X+m.W && m.X < c.Box.X+c.Box.W {
 					c.Name, c.Attributes = "", nil
 				}
 			}
@@ -36,12 +36,9 @@ func (l *lookup) list(ctx context.Context) (*dom.Listing, error) {
 	if l.listing != nil {
 		return l.listing, nil
 	}
-	s := dom.Survey{Reading: l.query.Main}
+	s := dom.Survey{Reading: l.query.Main, Within: l.within()}
 	if l.past != nil && l.past.Plain {
 		s.Tag = l.past.Tag
-	}
-	if l.scope != nil {
-		s.Within = l.scope.Element
 	}
 	listing, err := l.page.Outline(ctx, s)
 	if err != nil {
@@ -56,7 +53,7 @@ func (l *lookup) list(ctx context.Context) (*dom.Listing, error) {
 
 // inspect returns the control that e stands for, or nil if it has gone.
 func (l *lookup) inspect(ctx context.Context, e *dom.Element) (*dom.Control, error) {
-	c, err := e.Inspect(ctx, l.page.masks())
+	c, err := e.Inspect(ctx)
 	if c == nil {
 		return nil, err
 	}
@@ -98,11 +95,12 @@ func (l *lookup) reach(ctx context.Context, rung fallback.Source, c *dom.Control
 	if err != nil {
 		return nil, v, err
 	}
-	checked, found := domVerdict(rung, r)
+	found, checked := domVerdict(rung, r)
 	if found == nil {
 		return nil, checked, nil
 	}
-	if v.Outcome = fallback.Found; len(v.Candidates) == 0 {
+	v.Outcome = fallback.Found
+	if len(v.Candidates) == 0 {
 		v.Candidates = checked.Candidates
 	}
 	best := slices.IndexFunc(v.Candidates, func(c fallback.Candidate) bool { return c.Rejected == "" })
@@ -138,30 +136,26 @@ func (l *lookup) put(ctx context.Context, r heal.Record) {
 }
 
 // stored checks the control that an earlier lookup settled on, and returns it as rung's.
-func (l *lookup) stored(ctx context.Context, rung fallback.Source) (found *Found, err error) {
+func (l *lookup) stored(ctx context.Context, name fallback.Source) (*Found, error) {
 	r := l.record(ctx, heal.Healed)
 	if r.New == "" || r.By == fallback.Outline && r.Confidence < l.page.client.cfg.MinConfidence {
 		return nil, nil
 	}
-	err = l.climb(ctx, fallback.Rung{Name: rung, Try: func(ctx context.Context) (v fallback.Verdict, err error) {
-		var within *dom.Element
-		if l.scope != nil {
-			within = l.scope.Element
-		}
-		now, _ := dom.Select(ctx, l.page.tab, r.New, dom.NeedVisible, within) // a stored selector that is invalid is a miss
+	return l.climb(ctx, rung{name, func(ctx context.Context) (*Found, fallback.Verdict, error) {
+		now, _ := l.page.DOM().Select(ctx, r.New, dom.NeedVisible, l.within()) // a stored selector that is invalid is a miss
 		if now.Element == nil {
-			return pass("the earlier answer, %s, no longer matches one element", r.New), ctx.Err()
+			return nil, pass("the earlier answer, %s, no longer matches one element", r.New), ctx.Err()
 		}
 		c, why, err := l.vet(ctx, now.Element)
 		if err != nil || why != "" || !r.Element.Is(c) || !c.Usable {
-			return pass("the earlier answer, %s, no longer holds", r.New), err
+			return nil, pass("the earlier answer, %s, no longer holds", r.New), err
 		}
-		if found, v, err = l.reach(ctx, rung, c, fallback.Verdict{Reason: "the earlier answer, " + r.New + ", still holds"}); found != nil {
+		found, v, err := l.reach(ctx, name, c, fallback.Verdict{Reason: "the earlier answer, " + r.New + ", still holds"})
+		if found != nil {
 			found.selector = r.New
 		}
-		return v, err
+		return found, v, err
 	}})
-	return found, err
 }
 
 // keep stores c as the answer to this lookup, and returns its selector.
@@ -174,7 +168,7 @@ func (l *lookup) keep(ctx context.Context, c *dom.Control, found *Found) (string
 		return "", err
 	}
 	scoped := seen.Twins || len(seen.Marks) > 0 || len(l.query.Main.Scopes) > 0 && c.InRow
-	selector, err := c.Selector(ctx, l.page.tab, l.page.masks(), scoped)
+	selector, err := c.Selector(ctx, scoped)
 	if err != nil || selector == "" {
 		return "", err
 	}

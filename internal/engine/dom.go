@@ -13,32 +13,28 @@ import (
 )
 
 // climbDOM runs the selector or the semantic rung.
-func (l *lookup) climbDOM(ctx context.Context, rung fallback.Source) (*Found, error) {
-	var found *Found
-	err := l.climb(ctx, fallback.Rung{Name: rung, Try: func(ctx context.Context) (v fallback.Verdict, err error) {
-		if l.dom, err = l.search(ctx, rung); err != nil {
-			return v, err
+func (l *lookup) climbDOM(ctx context.Context, name fallback.Source) (*Found, error) {
+	return l.climb(ctx, rung{name, func(ctx context.Context) (found *Found, v fallback.Verdict, err error) {
+		if l.dom, err = l.search(ctx, name); err != nil {
+			return nil, v, err
 		}
 		if l.req.Boxless && l.dom.Status == dom.Unknown && len(l.dom.Boxless) == 1 {
 			l.dom.Status, l.dom.Element, l.dom.Reason = dom.Found, l.dom.Boxless[0], "the canvas exposes it as text"
 		}
-		if v, found = domVerdict(rung, l.dom); found != nil {
-			found.search = func(ctx context.Context) (dom.Result, error) { return l.search(ctx, rung) }
+		found, v = domVerdict(name, l.dom)
+		if found != nil {
+			found.search = func(ctx context.Context) (dom.Result, error) { return l.search(ctx, name) }
 		}
-		return v, nil
+		return found, v, nil
 	}})
-	return found, err
 }
 
 func (l *lookup) search(ctx context.Context, rung fallback.Source) (r dom.Result, err error) {
-	var within *dom.Element
-	if l.scope != nil {
-		within = l.scope.Element
-	}
+	within := l.within()
 	if rung == fallback.Selector {
-		r, err = dom.Select(ctx, l.page.tab, l.req.Selector, l.req.Need, within)
+		r, err = l.page.DOM().Select(ctx, l.req.Selector, l.req.Need, within)
 	} else {
-		r, err = dom.Find(ctx, l.page.tab, l.query, l.req.Need, within)
+		r, err = l.page.DOM().Find(ctx, l.query, l.req.Need, within)
 	}
 	if err != nil || l.scope == nil || within != nil {
 		return r, err
@@ -71,14 +67,14 @@ func inBox(ctx context.Context, r dom.Result, box coords.Box, need dom.Need) (do
 }
 
 // domVerdict turns what a DOM rung saw into its verdict.
-func domVerdict(rung fallback.Source, r dom.Result) (fallback.Verdict, *Found) {
+func domVerdict(rung fallback.Source, r dom.Result) (*Found, fallback.Verdict) {
 	v := fallback.Verdict{Outcome: fallback.Unsure, Reason: r.Reason}
 	rejected := "it does not fit the description"
 	switch r.Status {
 	case dom.Found:
 		e := r.Element
 		v.Outcome, v.Candidates = fallback.Found, []fallback.Candidate{{Label: e.Name, Box: e.Box, Confidence: 1}}
-		return v, &Found{Element: e, Match: fallback.Match{Point: e.Point, Box: e.Box, Label: e.Name, Confidence: 1, Source: rung, Candidates: v.Candidates}}
+		return &Found{Element: e, Match: fallback.Match{Point: e.Point, Box: e.Box, Label: e.Name, Confidence: 1, Source: rung, Candidates: v.Candidates}}, v
 	case dom.Absent:
 		if r.Surfaces && rung != fallback.Selector {
 			v.Reason += "; it may be drawn on a canvas or in an image"
@@ -88,14 +84,15 @@ func domVerdict(rung fallback.Source, r dom.Result) (fallback.Verdict, *Found) {
 	case dom.Ambiguous:
 		v.Outcome, rejected = fallback.Ambiguous, "another fits as well"
 	case dom.Blocked:
-		if v.Outcome = fallback.Blocked; r.Element != nil {
+		v.Outcome = fallback.Blocked
+		if r.Element != nil {
 			v.Candidates = []fallback.Candidate{{Label: r.Element.Name, Box: r.Element.Box, Confidence: 1, Rejected: r.Reason}}
 		}
 	}
 	for _, e := range r.Others {
 		v.Candidates = append(v.Candidates, fallback.Candidate{Label: e.Name, Box: e.Box, Rejected: rejected})
 	}
-	return v, nil
+	return nil, v
 }
 
 // absentFromDOM reports whether the semantic rung judged every word, found
@@ -116,16 +113,14 @@ func (l *lookup) unlessDrawnToo(ctx context.Context, found *Found) (*Found, erro
 		return nil, err
 	}
 	now.masked = mask(now.masked, []coords.Box{e.Box})
-	s := l.sight(now)
-	v, err := l.textRung(s)(ctx)
+	drawn, v, err := l.textRung(l.sight(now))(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if s.found == nil && v.Outcome != fallback.Ambiguous {
+	if drawn == nil && v.Outcome != fallback.Ambiguous {
 		return found, nil
 	}
-	l.overrule(fallback.Ambiguous, fmt.Sprintf("%s matches, but the label is drawn on a canvas too; name its kind or its scope", e))
-	return nil, nil
+	return nil, &Refusal{Outcome: fallback.Ambiguous, Retry: true, Reason: fmt.Sprintf("%s matches, but the label is drawn on a canvas too; name its kind or its scope", e)}
 }
 
 // veto returns what the semantic rung's knowledge says against a pixel answer.
@@ -133,7 +128,7 @@ func (l *lookup) veto(ctx context.Context, rung fallback.Source, p coords.Point)
 	if !l.page.client.uses(fallback.Semantic) {
 		return "", nil
 	}
-	hit, err := dom.HitTest(ctx, l.page.tab, p)
+	hit, err := l.page.DOM().HitTest(ctx, p)
 	if err != nil || hit.Surface || hit.Element == nil {
 		return "", err
 	}
@@ -170,7 +165,7 @@ func (p *Page) Reachable(ctx context.Context, t Target, found *Found) error {
 		}
 	} else {
 		var hit dom.Hit
-		hit, err = dom.HitTest(ctx, p.tab, found.Point)
+		hit, err = p.DOM().HitTest(ctx, found.Point)
 		blocker = hit.Blocked
 	}
 	if browser.Transient(err) {

@@ -69,7 +69,8 @@ func (fs *flights) join(key fingerprint.Key, frame *coords.Frame) (f *flight, mi
 func (fs *flights) land(key fingerprint.Key, f *flight) {
 	fs.mu.Lock()
 	defer fs.mu.Unlock()
-	if fs.open[key] = slices.DeleteFunc(fs.open[key], func(g *flight) bool { return g == f }); len(fs.open[key]) == 0 {
+	fs.open[key] = slices.DeleteFunc(fs.open[key], func(g *flight) bool { return g == f })
+	if len(fs.open[key]) == 0 {
 		delete(fs.open, key)
 	}
 	close(f.done)

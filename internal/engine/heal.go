@@ -41,10 +41,12 @@ func (l *lookup) bySelector(ctx context.Context) (*Found, error) {
 		if _, err := l.page.settle(ctx, shot{}); err != nil {
 			return nil, err
 		}
-		if found, final, err = l.trySelector(ctx); final {
+		found, final, err = l.trySelector(ctx)
+		if final {
 			return found, err
 		}
-		if l.begun = true; l.past == nil {
+		l.begun = true
+		if l.past == nil {
 			l.past = l.record(ctx, heal.Working).Element
 		}
 	}
@@ -54,7 +56,8 @@ func (l *lookup) bySelector(ctx context.Context) (*Found, error) {
 	}
 	// Healing takes time, in which the element may have come.
 	verdicts := slices.Clone(l.verdicts)
-	if found, final, err = l.trySelector(ctx); final {
+	found, final, err = l.trySelector(ctx)
+	if final {
 		l.verdicts = l.verdicts[:1]
 		return found, err
 	}
@@ -64,7 +67,8 @@ func (l *lookup) bySelector(ctx context.Context) (*Found, error) {
 
 // trySelector runs the selector rung. Anything but "no such element" is final.
 func (l *lookup) trySelector(ctx context.Context) (found *Found, final bool, err error) {
-	if found, err = l.climbDOM(ctx, fallback.Selector); found != nil && !l.req.Gone {
+	found, err = l.climbDOM(ctx, fallback.Selector)
+	if found != nil && !l.req.Gone {
 		l.noteWorking(ctx, found.Element)
 	}
 	return found, err != nil || l.dom.Status != dom.Absent, err
@@ -72,7 +76,8 @@ func (l *lookup) trySelector(ctx context.Context) (found *Found, final bool, err
 
 // heal climbs the rungs that may stand in for a broken selector.
 func (l *lookup) heal(ctx context.Context) (found *Found, err error) {
-	if found, err = l.stored(ctx, fallback.Heal); found != nil || err != nil || l.settled() {
+	found, err = l.stored(ctx, fallback.Heal)
+	if found != nil || err != nil || l.settled() {
 		return found, err
 	}
 	if l.page.client.uses(fallback.Semantic) {
@@ -90,7 +95,8 @@ func (l *lookup) heal(ctx context.Context) (found *Found, err error) {
 		}
 	}
 	if l.past != nil {
-		if found, err = l.similar(ctx); found != nil || err != nil {
+		found, err = l.similar(ctx)
+		if found != nil || err != nil {
 			return found, err
 		}
 	}
@@ -102,11 +108,11 @@ func (l *lookup) heal(ctx context.Context) (found *Found, err error) {
 
 // similar looks for the element by its likeness to the last one that worked.
 // That can tell apart what the description alone cannot.
-func (l *lookup) similar(ctx context.Context) (found *Found, err error) {
-	err = l.climb(ctx, fallback.Rung{Name: fallback.Heal, Try: func(ctx context.Context) (fallback.Verdict, error) {
+func (l *lookup) similar(ctx context.Context) (*Found, error) {
+	return l.climb(ctx, rung{fallback.Heal, func(ctx context.Context) (*Found, fallback.Verdict, error) {
 		listing, err := l.list(ctx)
 		if err != nil {
-			return fallback.Verdict{}, err
+			return nil, fallback.Verdict{}, err
 		}
 		c, v := l.past.Similar(listing.Controls, l.query)
 		if i := slices.IndexFunc(l.verdicts, fallback.Verdict.Settled); i >= 0 && (c != nil || l.past.Twins && v.Outcome == fallback.NotFound) {
@@ -114,16 +120,14 @@ func (l *lookup) similar(ctx context.Context) (found *Found, err error) {
 			l.dom.Status = dom.Absent
 		}
 		if c == nil {
-			return v, nil
+			return nil, v, nil
 		}
 		if l.rejected(c) {
 			v.Outcome, v.Reason, v.Candidates[0].Rejected = fallback.NotFound, v.Reason+", but "+wasRejected, wasRejected
-			return v, nil
+			return nil, v, nil
 		}
-		found, v, err = l.reach(ctx, fallback.Heal, c, v)
-		return v, err
+		return l.reach(ctx, fallback.Heal, c, v)
 	}})
-	return found, err
 }
 
 const wasRejected = "a reviewer rejected that heal"
@@ -149,7 +153,7 @@ func (l *lookup) vet(ctx context.Context, e *dom.Element) (*dom.Control, string,
 func (l *lookup) accept(ctx context.Context, found *Found) (*Found, error) {
 	client, e := l.page.client, found.Element
 	if e == nil {
-		hit, err := dom.HitTest(ctx, l.page.tab, found.Point)
+		hit, err := l.page.DOM().HitTest(ctx, found.Point)
 		if err != nil {
 			return nil, err
 		}
@@ -159,7 +163,8 @@ func (l *lookup) accept(ctx context.Context, found *Found) (*Found, error) {
 	var why string
 	if e != nil {
 		c, objection, err := l.vet(ctx, e)
-		if why = objection; why == "" && found.Element == nil { // sight must not overrule what the DOM says of it
+		why = objection
+		if why == "" && found.Element == nil { // sight must not overrule what the DOM says of it
 			why = l.past.Contradicts(c, l.query)
 		}
 		if why == "" {
@@ -173,15 +178,13 @@ func (l *lookup) accept(ctx context.Context, found *Found) (*Found, error) {
 		why = wasRejected
 	}
 	if why != "" {
-		l.overrule(fallback.NotFound, "it found something, but "+why)
-		return nil, nil
+		return nil, &Refusal{Outcome: fallback.NotFound, Retry: true, Reason: "it found something, but " + why}
 	}
-	if l.trace.Heals = append(l.trace.Heals, h); h.Applied {
+	l.trace.Heals = append(l.trace.Heals, h)
+	if h.Applied {
 		return found, nil
 	}
-	l.overrule(fallback.WouldHeal, "healing would use "+cmp.Or(h.New, fmt.Sprintf("the point %.0f,%.0f", found.Point.X, found.Point.Y)))
-	l.trace.last = true
-	return nil, nil
+	return nil, &Refusal{Outcome: fallback.WouldHeal, Reason: "healing would use " + cmp.Or(h.New, fmt.Sprintf("the point %.0f,%.0f", found.Point.X, found.Point.Y))}
 }
 
 // noteWorking stores the element that the selector found, in every heal mode,
@@ -191,12 +194,13 @@ func (l *lookup) noteWorking(ctx context.Context, e *dom.Element) {
 	if client.cfg.ReadOnly {
 		return
 	}
-	c, _ := e.Inspect(ctx, l.page.masks()) // if the page fails, the action will say so
+	c, _ := e.Inspect(ctx) // if the page fails, the action will say so
 	if c == nil {
 		return
 	}
 	now := [2]any{heal.TraitsOf(c), c.Context}
-	if before, _ := client.noted.Swap(key, now); reflect.DeepEqual(before, any(now)) {
+	before, _ := client.noted.Swap(key, now)
+	if reflect.DeepEqual(before, any(now)) {
 		return
 	}
 	if seen, err := l.observe(ctx, c); err == nil {

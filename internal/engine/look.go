@@ -26,7 +26,7 @@ const (
 // pixels is what a lookup remembers of the screen between attempts, so that a
 // wait on a still page costs one cheap capture a turn.
 type pixels struct {
-	// seen is the frame of the last full climb, and said its pixel verdicts.
+	// seen is the frame of the last full climb that found nothing, and said its pixel verdicts.
 	seen *coords.Frame
 	said []fallback.Verdict
 	// held is the last answer. While its proof holds, no rung is asked again.
@@ -56,7 +56,8 @@ func (l *lookup) look(ctx context.Context) (*Found, error) {
 	if err != nil {
 		return nil, err
 	}
-	if found, err := l.glance(ctx, first); err != nil || l.settled() {
+	found, err := l.glance(ctx, first)
+	if err != nil || l.settled() {
 		return found, err
 	}
 	if l.absentFromDOM() && time.Since(l.trace.Time) < domGrace && !l.trace.last {
@@ -75,9 +76,11 @@ func (l *lookup) look(ctx context.Context) (*Found, error) {
 		return nil, err
 	}
 	if c.uses(fallback.Semantic) && !l.begun {
-		if found, err := l.climbDOM(ctx, fallback.Semantic); found != nil {
+		found, err := l.climbDOM(ctx, fallback.Semantic)
+		if found != nil {
 			return l.unlessDrawnToo(ctx, found)
-		} else if err != nil || l.settled() {
+		}
+		if err != nil || l.settled() {
 			return nil, err
 		}
 	}
@@ -101,48 +104,49 @@ func (l *lookup) glance(ctx context.Context, now shot) (*Found, error) {
 	if l.seen != nil || !l.page.client.uses(fallback.Cache) {
 		return nil, nil
 	}
-	if err := l.climb(ctx, fallback.Rung{Name: fallback.Cache, Try: s.cache}); err != nil || s.found == nil {
+	found, err := l.climb(ctx, rung{fallback.Cache, func(ctx context.Context) (*Found, fallback.Verdict, error) {
+		found, v, err := s.cache(ctx)
+		l.stirring = found != nil && found.moved
+		if l.stirring {
+			return nil, pass("an earlier answer may be moving"), nil
+		}
+		return found, v, err
+	}})
+	if found == nil {
 		return nil, err
 	}
-	if l.stirring = s.found.moved; l.stirring {
-		l.overrule(fallback.Pass, "an earlier answer may be moving")
-		return nil, nil
-	}
-	return l.admit(ctx, s.found)
+	return l.admit(ctx, found)
 }
 
 // climbPixels runs the pixel rungs on a still frame, which is old if it was
 // captured before this attempt.
 func (l *lookup) climbPixels(ctx context.Context, still shot, old bool) (*Found, error) {
 	s := l.sight(still)
-	l.trace.Frame, l.trace.Still, l.seen = still.masked, still.masked, s.frame
-	err := l.climb(ctx, l.page.client.pixelRungs(s, l.textRung(s), l.outlineRung(s), func(ctx context.Context) (fallback.Verdict, error) { return l.ask(ctx, s) })...)
-	defer func() {
+	l.trace.Frame, l.trace.Still, l.seen = still.masked, still.masked, nil
+	ask := func(ctx context.Context) (*Found, fallback.Verdict, error) { return l.ask(ctx, s) }
+	found, err := l.climb(ctx, l.page.client.pixelRungs(s, l.textRung(s), l.outlineRung(s), ask)...)
+	if found == nil {
+		l.seen = s.frame
 		l.said = slices.DeleteFunc(slices.Clone(l.verdicts), func(v fallback.Verdict) bool {
 			return v.Rung == fallback.Selector || v.Rung == fallback.Heal || v.Rung == fallback.Semantic
 		})
-	}()
-	found := s.found
-	if err != nil || found == nil {
 		return nil, err
 	}
 	if found.Element != nil {
-		l.seen, l.trace.Frame, l.trace.Still = nil, nil, nil // it may have been scrolled to
+		l.trace.Frame, l.trace.Still = nil, nil // it may have been scrolled to
 		return found, nil
 	}
 	// The answer is right for its frame whatever the page does next, so it is
 	// stored while the browser draws the next one.
 	held := *found
-	s.found = &held
 	var storing sync.WaitGroup
 	if !l.trace.secret() {
-		storing.Go(func() { s.remember(ctx) })
+		storing.Go(func() { s.remember(ctx, &held) })
 	}
 	defer storing.Wait()
 	l.held, l.heldVerdict = &held, l.verdicts[slices.IndexFunc(l.verdicts, fallback.Verdict.Settled)]
 	if old || found.Source != fallback.Cache || overlapsAny(found.claim.Box, s.frame.Moving) {
-		if ok, err := l.recheck(ctx, found); !ok {
-			l.seen = nil
+		if err := l.recheck(ctx, found); err != nil {
 			return nil, err
 		}
 	}
@@ -151,9 +155,9 @@ func (l *lookup) climbPixels(ctx context.Context, still shot, old bool) (*Found,
 
 // pixelRungs returns the enabled rungs that follow the capture, cheapest first.
 // Outline is nil for a screen.
-func (c *Client) pixelRungs(s *sight, text, outline, model func(context.Context) (fallback.Verdict, error)) []fallback.Rung {
-	rungs := []fallback.Rung{{Name: fallback.Cache, Try: s.cache}, {Name: fallback.Text, Try: text}, {Name: fallback.Outline, Try: outline}, {Name: fallback.Model, Try: model}}
-	return slices.DeleteFunc(rungs, func(r fallback.Rung) bool { return r.Try == nil || !c.uses(r.Name) })
+func (c *Client) pixelRungs(s *sight, text, outline, model try) []rung {
+	rungs := []rung{{fallback.Cache, s.cache}, {fallback.Text, text}, {fallback.Outline, outline}, {fallback.Model, model}}
+	return slices.DeleteFunc(rungs, func(r rung) bool { return r.try == nil || !c.uses(r.name) })
 }
 
 // readAhead starts OCR on a frame while the page settles, if that is likely to
@@ -170,39 +174,39 @@ func (l *lookup) readAhead(ctx context.Context, now shot) (stop func()) {
 
 // textRung keeps the first OCR run out of the wait. Later ones count, or a page
 // that never stops changing would stretch the wait without end.
-func (l *lookup) textRung(s *sight) func(context.Context) (fallback.Verdict, error) {
-	return func(ctx context.Context) (fallback.Verdict, error) {
+func (l *lookup) textRung(s *sight) try {
+	return func(ctx context.Context) (*Found, fallback.Verdict, error) {
 		if !l.read {
 			l.read = true
 			defer l.trace.excuse(time.Now())
 			l.reading.Wait()
 		}
-		v, err := s.text(ctx)
+		found, v, err := s.text(ctx)
 		if l.absentFromDOM() && v.Outcome != fallback.Found {
 			v.Outcome = fallback.Pass // the DOM knows its own text better
 		}
-		return v, err
+		return found, v, err
 	}
 }
 
 // ask runs the model rung, if the screen has changed since it last ran.
-func (l *lookup) ask(ctx context.Context, s *sight) (fallback.Verdict, error) {
+func (l *lookup) ask(ctx context.Context, s *sight) (*Found, fallback.Verdict, error) {
 	switch {
 	case l.trace.model == nil:
-		return noModel(), nil
+		return nil, noModel(), nil
 	case l.req.Advance != nil && l.judged(s):
-		return pass("not asked while scrolling, since the text on the screen can tell"), nil
+		return nil, pass("not asked while scrolling, since the text on the screen can tell"), nil
 	case l.asked != nil && !Changed(l.asked, s.frame) && l.told.Outcome != fallback.Found:
-		return l.told, nil
+		return nil, l.told, nil
 	case l.asks == maxAsks, l.asks == maxAsks-1 && !l.trace.last:
-		return fallback.Verdict{Outcome: fallback.Unsure, Reason: "the screen kept changing after it was asked"}, nil
+		return nil, fallback.Verdict{Outcome: fallback.Unsure, Reason: "the screen kept changing after it was asked"}, nil
 	}
 	defer l.trace.excuse(time.Now())
-	v, err := s.model(ctx, l.trace.model)
+	found, v, err := s.model(ctx, l.trace.model)
 	l.asks++
 	l.asked, l.told = s.frame, v
 	l.told.Usage = vision.Usage{} // repeating the verdict costs nothing
-	return v, err
+	return found, v, err
 }
 
 // judged reports whether rungs without a model can tell if the target is there.

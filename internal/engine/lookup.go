@@ -27,6 +27,9 @@ type Request struct {
 	// Action names what the lookup is for, such as "click".
 	Action string
 	Need   dom.Need
+	// Uncovered refuses a match from pixels that input would not reach, as every
+	// Need but NeedVisible does anyway.
+	Uncovered bool
 	// Timeout replaces the client's, if it is not zero.
 	Timeout time.Duration
 	// Gone turns the wait around: it ends, with a nil Found, once the target is
@@ -47,26 +50,15 @@ type Request struct {
 	Advance func(context.Context) (bool, error)
 }
 
-// Refusal is an error from an action that declines a target that was found.
-type Refusal struct {
-	Reason string
-	// Retry is set if no input was sent and waiting may help.
-	Retry bool
-	// Outcome is Blocked if it is empty.
-	Outcome fallback.Outcome
-}
-
-func (r *Refusal) Error() string { return r.Reason }
-
 // Do waits for a target and calls act, if it is not nil, on it. Its error is a
 // *fallback.Error.
 func (p *Page) Do(ctx context.Context, req Request, act func(context.Context, *Found) error) (*Found, error) {
 	if err := p.Usable(); err != nil {
 		return nil, &fallback.Error{Description: req.String(), Outcome: fallback.Failed, Cause: err}
 	}
-	ctx = dom.Masking(ctx, p.masks())
 	t := p.client.begin(req.Target, req.Action)
-	if t.hide = p.watch.Hide; t.secret() {
+	t.hide, t.awaitsGone = p.watch.Hide, req.Gone
+	if t.secret() {
 		t.model = nil
 	}
 	var found *Found
@@ -75,10 +67,12 @@ func (p *Page) Do(ctx context.Context, req Request, act func(context.Context, *F
 		t.deadline = t.Time.Add(l.timeout())
 		found, err = l.run(ctx, act)
 	}
-	if found == nil && err == nil && (p.client.wantsFrames() || !t.gone && p.client.cfg.Screenshots != "never") && t.Frame == nil {
+	pictured := p.client.wantsFrames() || !t.gone && p.client.cfg.Screenshots != "never"
+	if found == nil && err == nil && pictured && t.Frame == nil {
 		t.Frame, _ = p.Snapshot(ctx) // a picture of a refusal is a courtesy
 	}
-	if err = p.client.finish(ctx, t, found, err); p.watch.Done != nil {
+	err = p.client.finish(ctx, t, found, err)
+	if p.watch.Done != nil {
 		p.watch.Done(t)
 	}
 	return found, err
@@ -137,14 +131,15 @@ func (l *lookup) run(ctx context.Context, act func(context.Context, *Found) erro
 		if found != nil && !l.req.Gone {
 			err = l.use(ctx, found, act)
 		}
-		if forget(); found != nil && !l.req.Gone && err == nil {
+		forget()
+		if found != nil && !l.req.Gone && err == nil {
 			t.note(l.verdicts)
 			return found, nil
 		}
 		var refusal *Refusal
 		switch {
 		case errors.As(err, &refusal):
-			l.overrule(cmp.Or(refusal.Outcome, fallback.Blocked), refusal.Reason)
+			l.verdicts = refusal.against(l.verdicts)
 			// The pointer's arrival may have revealed it, which is worth one look past the deadline.
 			if refusal.Retry && t.last && encore {
 				encore = false
@@ -158,9 +153,10 @@ func (l *lookup) run(ctx context.Context, act func(context.Context, *Found) erro
 		}
 		if l.req.Gone {
 			t.gone = err == nil && fallback.Conclude(l.verdicts) == fallback.NotFound
-			l.overrule(fallback.Blocked, "it is still there")
+			l.verdicts = (&Refusal{Reason: "it is still there"}).against(l.verdicts)
 		}
-		if t.note(l.verdicts); t.last || t.gone {
+		t.note(l.verdicts)
+		if t.last || t.gone {
 			return nil, nil
 		}
 		if err := l.wait(ctx, pause); err != nil {
@@ -200,9 +196,12 @@ func (l *lookup) attemptBoth(ctx context.Context) (*Found, error) {
 	if found == nil {
 		return nil, err
 	}
-	if found.To, err = l.to.attempt(ctx); found.To == nil || found.To.Point != before.Point {
-		l.overrule(fallback.Blocked, "it and its destination do not stay on screen together; enlarge the viewport")
+	found.To, err = l.to.attempt(ctx)
+	if err != nil {
 		return nil, err
+	}
+	if found.To == nil || found.To.Point != before.Point {
+		return nil, &Refusal{Reason: "it and its destination do not stay on screen together; enlarge the viewport", Retry: true}
 	}
 	l.to.req.aim(&found.To.Match)
 	return found, nil
@@ -257,31 +256,50 @@ func (l *lookup) attempt(ctx context.Context) (*Found, error) {
 	}
 	l.trace.Path = Path(address)
 	if l.parent != nil {
-		if l.scope, err = l.parent.attempt(ctx); l.scope == nil {
+		l.scope, err = l.parent.attempt(ctx)
+		if l.scope == nil {
 			l.verdicts = about("its scope", l.parent.query, l.parent.verdicts)
 			return nil, err
 		}
 	}
+	find := l.byDescription
 	if l.req.Selector != "" {
-		return l.bySelector(ctx)
+		find = l.bySelector
 	}
-	return l.byDescription(ctx)
+	found, err := find(ctx)
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		l.verdicts = refusal.against(l.verdicts)
+		l.trace.last = l.trace.last || !refusal.Retry
+		return nil, nil
+	}
+	return found, err
+}
+
+// within returns the scope's element, or nil if it has none.
+func (l *lookup) within() *dom.Element {
+	if l.scope == nil {
+		return nil
+	}
+	return l.scope.Element
 }
 
 // byDescription climbs the rungs that need no selector.
 func (l *lookup) byDescription(ctx context.Context) (*Found, error) {
 	if l.page.client.uses(fallback.Semantic) {
-		if found, err := l.climbDOM(ctx, fallback.Semantic); found != nil {
+		found, err := l.climbDOM(ctx, fallback.Semantic)
+		switch {
+		case found != nil:
 			return l.unlessDrawnToo(ctx, found)
-		} else if l.req.Gone && l.dom.Status == dom.Absent && l.dom.Doubt != "" {
+		case l.req.Gone && l.dom.Status == dom.Absent && l.dom.Doubt != "":
 			l.say(fallback.Verdict{Rung: fallback.Semantic, Outcome: fallback.Unsure, Reason: "nothing has that name, but " + l.dom.Doubt + " is there and may be what is meant"})
 			return nil, nil
-		} else if err != nil || l.settled() || l.req.Gone && l.absentFromDOM() {
+		case err != nil, l.settled(), l.req.Gone && l.absentFromDOM():
 			return nil, err
 		}
 	}
 	if c := l.page.client; c.uses(fallback.Cache) && c.uses(fallback.Outline) {
-		if found, err := l.stored(ctx, fallback.Cache); err != nil || l.settled() {
+		found, err := l.stored(ctx, fallback.Cache)
+		if err != nil || l.settled() {
 			return found, err
 		}
 	}
@@ -298,13 +316,13 @@ func about(role string, q query.Query, verdicts []fallback.Verdict) []fallback.V
 }
 
 // climb runs rungs and adds their verdicts to the attempt's.
-func (l *lookup) climb(ctx context.Context, rungs ...fallback.Rung) error {
-	verdicts, err := fallback.Climb(ctx, rungs...)
+func (l *lookup) climb(ctx context.Context, rungs ...rung) (*Found, error) {
+	found, verdicts, err := climb(ctx, rungs...)
 	for _, v := range verdicts {
 		l.trace.spend(v)
 		l.say(v)
 	}
-	return err
+	return found, err
 }
 
 // say records v in place of what its rung said before in this attempt.
@@ -317,17 +335,3 @@ func (l *lookup) say(v fallback.Verdict) {
 }
 
 func (l *lookup) settled() bool { return slices.ContainsFunc(l.verdicts, fallback.Verdict.Settled) }
-
-// overrule changes the verdict of the rung that found the target.
-func (l *lookup) overrule(outcome fallback.Outcome, reason string) {
-	for i, v := range l.verdicts {
-		if v.Outcome != fallback.Found {
-			continue
-		}
-		v.Outcome, v.Reason, v.Candidates = outcome, reason, slices.Clone(v.Candidates)
-		for j := range v.Candidates {
-			v.Candidates[j].Rejected = cmp.Or(v.Candidates[j].Rejected, reason)
-		}
-		l.verdicts[i] = v
-	}
-}

@@ -18,13 +18,13 @@ import (
 )
 
 // model is the model rung: it asks, then puts the answer through the gate.
-func (s *sight) model(ctx context.Context, model vision.Model) (fallback.Verdict, error) {
+func (s *sight) model(ctx context.Context, model vision.Model) (*Found, fallback.Verdict, error) {
 	var mentions []image.Rectangle
 	scoped := len(s.query.Main.Scopes) > 0
 	if scoped && s.client.uses(fallback.Text) {
 		var err error
 		if mentions, err = layout.Mentions(ctx, s.client.reader, s.frame, s.query); err != nil && !unreadable(err) {
-			return fallback.Verdict{}, err
+			return nil, fallback.Verdict{}, err
 		}
 	}
 	answer, err := s.client.flights.share(ctx, s.key, s.frame, func() (ground.Answer, error) {
@@ -33,10 +33,10 @@ func (s *sight) model(ctx context.Context, model vision.Model) (fallback.Verdict
 		})
 	})
 	if err != nil {
-		return fallback.Verdict{Usage: answer.Usage}, err
+		return nil, fallback.Verdict{Usage: answer.Usage}, err
 	}
 	if answer.Unusable != "" {
-		return fallback.Verdict{Outcome: fallback.Unsure, Reason: "its reply was unusable: " + answer.Unusable, Usage: answer.Usage}, nil
+		return nil, fallback.Verdict{Outcome: fallback.Unsure, Reason: "its reply was unusable: " + answer.Unusable, Usage: answer.Usage}, nil
 	}
 
 	candidates := make([]fallback.Candidate, len(answer.Candidates))
@@ -45,11 +45,12 @@ func (s *sight) model(ctx context.Context, model vision.Model) (fallback.Verdict
 	}
 	gate := fallback.Gate{MinConfidence: s.client.cfg.MinConfidence, Contradict: s.contradict}
 	best, v, err := gate.Judge(ctx, s.frame, candidates)
-	if v.Usage = answer.Usage; answer.Reason != "" {
+	v.Usage = answer.Usage
+	if answer.Reason != "" {
 		v.Reason += " (it said: " + answer.Reason + ")"
 	}
 	if err != nil || best < 0 {
-		return v, err
+		return nil, v, err
 	}
 	return s.take(fallback.Model, s.claim(answer.Candidates[best], mentions), v)
 }

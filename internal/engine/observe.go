@@ -46,10 +46,11 @@ func (p *Page) Observe(ctx context.Context, words string, size int) (o Observati
 	}
 	o.digest = listing.Digest
 	o.Controls, o.Notices, o.Canvas = outline.Best(listing.Controls, words, size), listing.Notices, listing.Drawn > 0
-	if o.Omitted = len(listing.Controls) - len(o.Controls); !o.Canvas || !p.client.uses(fallback.Text) {
+	o.Omitted = len(listing.Controls) - len(o.Controls)
+	if !o.Canvas || !p.client.uses(fallback.Text) {
 		return o, nil
 	}
-	canvases, err := dom.Boxes(ctx, p.tab, []string{"canvas"})
+	canvases, err := p.DOM().Boxes(ctx, []string{"canvas"})
 	if err != nil {
 		return o, err
 	}

@@ -29,22 +29,22 @@ type picking struct {
 	spent  vision.Usage
 }
 
-// outlineRung asks the model to pick from the page's controls. It sets s.found.
-func (l *lookup) outlineRung(s *sight) func(context.Context) (fallback.Verdict, error) {
-	return func(ctx context.Context) (v fallback.Verdict, err error) {
+// outlineRung asks the model to pick from the page's controls.
+func (l *lookup) outlineRung(s *sight) try {
+	return func(ctx context.Context) (found *Found, v fallback.Verdict, err error) {
 		q, cfg := l.query, &l.page.client.cfg
 		switch {
 		case l.trace.model == nil:
-			return noModel(), nil
+			return nil, noModel(), nil
 		case q.Colour || q.Comparative || q.Main.Quoted || slices.Contains([]query.Kind{query.Mark, query.Image, query.Canvas}, q.Main.Kind):
-			return pass("a list of names cannot settle this description"), nil
+			return nil, pass("a list of names cannot settle this description"), nil
 		case l.req.Advance != nil && l.judged(s):
-			return pass("not asked while scrolling"), nil
+			return nil, pass("not asked while scrolling"), nil
 		}
 		l.listing = nil // the page has settled since
 		listing, err := l.list(ctx)
 		if err != nil || len(listing.Controls) == 0 || listing.Drawn >= canvasPage {
-			return pass("the page is a canvas, or has no controls"), err
+			return nil, pass("the page is a canvas, or has no controls"), err
 		}
 		question := outline.Question{Description: q.Text, Subject: q.Key, Propose: cfg.ProposeSelectors}
 		words := q.Text
@@ -58,14 +58,14 @@ func (l *lookup) outlineRung(s *sight) func(context.Context) (fallback.Verdict, 
 		before := l.picked.spent
 		c, v, err := l.pick(ctx, question)
 		if c != nil {
-			s.found, v, err = l.reach(ctx, fallback.Outline, c, v)
+			found, v, err = l.reach(ctx, fallback.Outline, c, v)
 		}
-		if s.found != nil && l.req.Selector == "" && l.page.client.uses(fallback.Cache) {
-			_, err = l.keep(ctx, c, s.found)
+		if found != nil && l.req.Selector == "" && l.page.client.uses(fallback.Cache) {
+			_, err = l.keep(ctx, c, found)
 		}
 		now := l.picked.spent
 		v.Usage = vision.Usage{Calls: now.Calls - before.Calls, InputTokens: now.InputTokens - before.InputTokens, OutputTokens: now.OutputTokens - before.OutputTokens}
-		return v, err
+		return found, v, err
 	}
 }
 
@@ -83,14 +83,16 @@ func (l *lookup) pick(ctx context.Context, q outline.Question) (*dom.Control, fa
 	v := pass("its budget is spent; see DESCRY_MAX_OUTLINE_CALLS and DESCRY_MAX_OUTLINE_TOKENS")
 	for p.spent.Calls < cfg.MaxOutlineCalls && p.spent.Tokens() < cfg.MaxOutlineTokens {
 		answer, err := outline.Ask(ctx, l.trace.model, q)
-		if p.spent = p.spent.Add(answer.Usage); err != nil {
+		p.spent = p.spent.Add(answer.Usage)
+		if err != nil {
 			return nil, v, err
 		}
 		p.shown, p.answer = q.List.String(), answer
 		failed := len(q.Failed)
 		var c *dom.Control
 		c, v, err = l.judgePicks(ctx, &q)
-		if again := answer.Unusable != "" && q.Problem == "" || len(q.Failed) > failed; c != nil || err != nil || v.Settled() || !again {
+		again := answer.Unusable != "" && q.Problem == "" || len(q.Failed) > failed
+		if c != nil || err != nil || v.Settled() || !again {
 			return c, v, err
 		}
 		q.Problem = answer.Unusable
@@ -120,7 +122,8 @@ func (l *lookup) judgePicks(ctx context.Context, q *outline.Question) (*dom.Cont
 		if candidate.Rejected == "" && slices.Contains(controls, c) {
 			candidate.Rejected = "it was named before"
 		}
-		if controls[i], v.Candidates = c, append(v.Candidates, candidate); candidate.Rejected == "" {
+		controls[i], v.Candidates = c, append(v.Candidates, candidate)
+		if candidate.Rejected == "" {
 			rivals = append(rivals, i)
 		}
 	}
@@ -154,7 +157,7 @@ func (l *lookup) resolve(ctx context.Context, q *outline.Question, pick outline.
 	if !q.Propose {
 		return q.List[pick.Number-1], "", nil
 	}
-	r, err := dom.Select(ctx, l.page.tab, pick.Selector, dom.NeedVisible, nil)
+	r, err := l.page.DOM().Select(ctx, pick.Selector, dom.NeedVisible, nil)
 	if errors.Is(err, dom.ErrSelector) {
 		r.Reason, err = err.Error(), nil
 	}

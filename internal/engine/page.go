@@ -16,7 +16,6 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/browser"
-	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/stabilize"
 )
 
@@ -157,7 +156,8 @@ func (p *Page) settle(ctx context.Context, previous shot) (shot, error) {
 // shoot reads the masks before and after the capture, so that an element that
 // comes, goes or moves in between is covered either way.
 func (p *Page) shoot(ctx context.Context, capture func() (*coords.Frame, error)) (shot, error) {
-	before, err := dom.Boxes(ctx, p.tab, p.masks())
+	page := p.DOM()
+	before, err := page.Boxes(ctx, page.Masks)
 	if err != nil {
 		return shot{}, err
 	}
@@ -165,7 +165,7 @@ func (p *Page) shoot(ctx context.Context, capture func() (*coords.Frame, error))
 	if err != nil {
 		return shot{}, err
 	}
-	after, err := dom.Boxes(ctx, p.tab, p.masks())
+	after, err := page.Boxes(ctx, page.Masks)
 	if err != nil {
 		return shot{}, err
 	}

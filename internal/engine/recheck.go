@@ -22,39 +22,40 @@ const (
 )
 
 // recheck finds an answer again on a fresh frame, since OCR and models take
-// time and pages move. It updates found, or overrules its verdict.
-func (l *lookup) recheck(ctx context.Context, found *Found) (bool, error) {
+// time and pages move. It updates found, or returns a Refusal.
+func (l *lookup) recheck(ctx context.Context, found *Found) error {
 	if l.parent != nil {
 		scope, err := l.parent.attempt(ctx)
+		if err != nil {
+			return err
+		}
 		if scope == nil || scope.Box != l.scope.Box {
-			l.overrule(fallback.Unsure, "its scope moved during the lookup")
-			return false, err
+			return &Refusal{Outcome: fallback.Unsure, Retry: true, Reason: "its scope moved during the lookup"}
 		}
 	}
 	// A target that has moved must be at one place on two frames in a row.
 	for range 2 {
 		now, err := l.page.snapshot(ctx)
 		if err != nil {
-			return false, err
+			return err
 		}
 		frame := l.inScope(now)
 		hit, miss := found.Proof.Find(frame, l.pointer(frame))
 		if miss != nil && found.claim.WholeScreen {
 			if ok, err := l.onlyRestless(ctx, found, frame); ok || err != nil {
-				return ok, err
+				return err
 			}
 		}
 		if miss != nil {
-			l.overrule(fallback.Unsure, "it was found, but the screen changed before input: "+miss.Error())
-			return false, nil //nolint:nilerr // a miss is a verdict
+			return &Refusal{Outcome: fallback.Unsure, Retry: true, Reason: "it was found, but the screen changed before input: " + miss.Error()}
 		}
 		stayed := hit.Point == found.claim.Point
-		if found.place(frame, hit.Claim); stayed {
-			return true, nil
+		found.place(frame, hit.Claim)
+		if stayed {
+			return nil
 		}
 	}
-	l.overrule(fallback.Blocked, "it was found, but it keeps moving")
-	return false, nil
+	return &Refusal{Retry: true, Reason: "it was found, but it keeps moving"}
 }
 
 // onlyRestless reports whether an answer that depends on the whole screen
@@ -93,17 +94,16 @@ func (l *lookup) onlyRestless(ctx context.Context, found *Found, frame *coords.F
 
 // admit hit-tests a pixel answer against the DOM.
 func (l *lookup) admit(ctx context.Context, found *Found) (*Found, error) {
-	if l.req.Need == dom.NeedVisible && l.req.Action != "locate" {
+	if l.req.Need == dom.NeedVisible && !l.req.Uncovered {
 		return found, nil
 	}
-	hit, err := dom.HitTest(ctx, l.page.tab, found.Point)
+	hit, err := l.page.DOM().HitTest(ctx, found.Point)
 	if err != nil {
 		return nil, err
 	}
 	if hit.Blocked != "" {
 		l.trace.Frame = found.Frame
-		l.overrule(fallback.Blocked, "it is on the screen, but "+hit.Blocked)
-		return nil, nil
+		return nil, &Refusal{Retry: true, Reason: "it is on the screen, but " + hit.Blocked}
 	}
 	return found, nil
 }

@@ -152,11 +152,11 @@ func (s *Screen) locate(ctx context.Context, t *Trace, target Target, scope bool
 		}
 		look.frame = confine(s.frame, within.Box)
 	}
-	verdicts, err := fallback.Climb(ctx, s.client.pixelRungs(look, look.text, nil, func(ctx context.Context) (fallback.Verdict, error) {
+	found, verdicts, err := climb(ctx, s.client.pixelRungs(look, look.text, nil, func(ctx context.Context) (*Found, fallback.Verdict, error) {
 		if t.model == nil {
-			return noModel(), nil
+			return nil, noModel(), nil
 		} else if s.about.SkipModel {
-			return pass("it was not to be asked"), nil
+			return nil, pass("it was not to be asked"), nil
 		}
 		return look.model(ctx, t.model)
 	})...)
@@ -167,6 +167,6 @@ func (s *Screen) locate(ctx context.Context, t *Trace, target Target, scope bool
 		verdicts = about("its scope", q, verdicts)
 	}
 	t.note(verdicts)
-	look.remember(ctx)
-	return look.found, err
+	look.remember(ctx, found)
+	return found, err
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
 
 	"github.com/descry/descry/coords"
@@ -28,68 +27,62 @@ type sight struct {
 
 	// legible is set once OCR has read the frame.
 	legible bool
-	// found is set by the rung that finds the target.
-	found *Found
 }
 
-func pass(format string, args ...any) fallback.Verdict {
-	return fallback.Verdict{Outcome: fallback.Pass, Reason: fmt.Sprintf(format, args...)}
-}
-
-// take records claim as the answer of rung.
-func (s *sight) take(rung fallback.Source, claim fingerprint.Claim, v fallback.Verdict) (fallback.Verdict, error) {
+// take returns claim as the answer of rung.
+func (s *sight) take(rung fallback.Source, claim fingerprint.Claim, v fallback.Verdict) (*Found, fallback.Verdict, error) {
 	proof, err := fingerprint.Prove(s.frame, claim)
 	if err != nil {
-		return v, err
+		return nil, v, err
 	}
 	if len(v.Candidates) == 0 {
 		v.Candidates = []fallback.Candidate{{Label: claim.Label, Box: s.frame.Box(claim.Box), Confidence: claim.Confidence}}
 	}
-	s.found = &Found{Proof: proof, Match: fallback.Match{Label: claim.Label, Confidence: claim.Confidence, Source: rung, Candidates: v.Candidates}}
-	s.found.place(s.frame, claim)
+	found := &Found{Proof: proof, Match: fallback.Match{Label: claim.Label, Confidence: claim.Confidence, Source: rung, Candidates: v.Candidates}}
+	found.place(s.frame, claim)
 	v.Outcome = fallback.Found
-	return v, nil
+	return found, v, nil
 }
 
-func (s *sight) cache(ctx context.Context) (fallback.Verdict, error) {
+func (s *sight) cache(ctx context.Context) (*Found, fallback.Verdict, error) {
 	hit, err := s.client.cache.Get(ctx, s.key, s.frame, s.pointer)
 	if miss := (*fingerprint.Miss)(nil); errors.As(err, &miss) {
-		return pass("%v", miss), nil
+		return nil, pass("%v", miss), nil
 	} else if err != nil {
-		return fallback.Verdict{}, err
+		return nil, fallback.Verdict{}, err
 	}
 	if floor := s.client.cfg.MinConfidence; hit.Source == string(fallback.Model) && hit.Confidence < floor {
-		return pass("the stored answer has confidence %.2f, under %.2f", hit.Confidence, floor), nil
+		return nil, pass("the stored answer has confidence %.2f, under %.2f", hit.Confidence, floor), nil
 	}
 	reason := "the screen proves an earlier answer"
 	if hit.Moved {
 		reason += ", at a new place"
 	}
-	v, err := s.take(fallback.Cache, hit.Claim, fallback.Verdict{Reason: reason})
-	if err == nil {
-		s.found.moved = hit.Moved
+	found, v, err := s.take(fallback.Cache, hit.Claim, fallback.Verdict{Reason: reason})
+	if found != nil {
+		found.moved = hit.Moved
 	}
-	return v, err
+	return found, v, err
 }
 
 // remember stores a fresh answer. A store that cannot be written costs later
 // calls, not this lookup, so that is only logged.
-func (s *sight) remember(ctx context.Context) {
+func (s *sight) remember(ctx context.Context, found *Found) {
 	c := s.client
-	if s.found == nil || s.found.Source == fallback.Cache || !c.uses(fallback.Cache) || c.cfg.ReadOnly {
+	if found == nil || found.Source == fallback.Cache || !c.uses(fallback.Cache) || c.cfg.ReadOnly {
 		return
 	}
-	if err := c.cache.Put(ctx, s.key, s.frame, s.found.claim); err != nil && ctx.Err() == nil {
+	if err := c.cache.Put(ctx, s.key, s.frame, found.claim); err != nil && ctx.Err() == nil {
 		c.Warn(ctx, "the answer was not cached", "description", s.query.Text, "error", err)
 	}
 }
 
-func (s *sight) text(ctx context.Context) (fallback.Verdict, error) {
+func (s *sight) text(ctx context.Context) (*Found, fallback.Verdict, error) {
 	r, err := s.read(ctx)
 	if unreadable(err) {
-		return pass("%v", err), nil
+		return nil, pass("%v", err), nil
 	} else if err != nil {
-		return fallback.Verdict{}, err
+		return nil, fallback.Verdict{}, err
 	}
 	s.legible = true
 	v := fallback.Verdict{Outcome: fallback.Unsure, Reason: r.Reason}
@@ -98,7 +91,7 @@ func (s *sight) text(ctx context.Context) (fallback.Verdict, error) {
 	case layout.Found:
 		against, err := s.objection(ctx, fallback.Text, s.frame.Point(r.Point))
 		if err != nil || against != "" {
-			return pass("read %q, but %s", r.Label, against), err
+			return nil, pass("read %q, but %s", r.Label, against), err
 		}
 		return s.take(fallback.Text, fingerprint.Claim{
 			Box: r.Box, Point: r.Point, Ink: r.Ink, Anchors: r.Anchors, WholeScreen: r.WholeScreen,
@@ -112,7 +105,7 @@ func (s *sight) text(ctx context.Context) (fallback.Verdict, error) {
 	for _, line := range r.Others {
 		v.Candidates = append(v.Candidates, fallback.Candidate{Label: line.Text, Box: s.frame.Box(line.Box), Confidence: line.Confidence, Rejected: rejected})
 	}
-	return v, nil
+	return nil, v, nil
 }
 
 // read matches the description against the frame's text. Rivals that the DOM

@@ -27,23 +27,23 @@ func (p *Page) Supervised(s Supervisor) *Page {
 	return &supervised
 }
 
-// masks returns the selectors of what no model, cache or report may see.
-func (p *Page) masks() []string {
+// DOM returns the page's reader, masked from what no model, cache or report may see.
+func (p *Page) DOM() dom.Page {
 	masks := slices.Clip(p.client.cfg.MaskSelectors)
 	for _, secret := range p.watch.Secrets {
 		masks = append(masks, dom.Holding(secret))
 	}
-	return masks
+	return dom.Page{Tab: p.tab, Masks: masks}
 }
 
 // Selector returns a selector for a control of the page's outline, or "" if
 // that has gone. A list may reuse an element for another row, which counts as gone.
 func (p *Page) Selector(ctx context.Context, c *dom.Control) (string, error) {
-	now, err := c.Inspect(ctx, p.masks())
+	now, err := c.Inspect(ctx)
 	if now == nil || c.Name != "" && now.Name != c.Name || c.Context != "" && now.Context != c.Context {
 		return "", err
 	}
-	return c.Selector(ctx, p.tab, p.masks(), c.InRow)
+	return c.Selector(ctx, c.InRow)
 }
 
 // supervise asks the guard. One that took its time, as a person does, may have
@@ -53,7 +53,8 @@ func (l *lookup) supervise(ctx context.Context, found *Found) error {
 		return nil
 	}
 	start := time.Now()
-	if err := l.page.watch.Guard(ctx, found); err != nil || time.Since(start) < maxPoll || l.supervised {
+	err := l.page.watch.Guard(ctx, found)
+	if err != nil || time.Since(start) < maxPoll || l.supervised {
 		return err
 	}
 	l.supervised = true

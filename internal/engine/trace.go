@@ -39,13 +39,14 @@ type Trace struct {
 	Usage   vision.Usage
 	Elapsed time.Duration
 
-	model    *Transcript // under this lookup's budget; nil if there is none
-	spent    map[fallback.Source]fallback.Verdict
-	deadline time.Time
-	last     bool // the attempt under way is the last
-	gone     bool
-	interim  bool                // a refusal that cost nothing is not logged
-	hide     func(string) string // takes secrets out of a text; may be nil
+	model      *Transcript // under this lookup's budget; nil if there is none
+	spent      map[fallback.Source]fallback.Verdict
+	deadline   time.Time
+	last       bool                // the attempt under way is the last
+	awaitsGone bool                // the wait is for the target to go
+	gone       bool                // and it has
+	interim    bool                // a refusal that cost nothing is not logged
+	hide       func(string) string // takes secrets out of a text; may be nil
 }
 
 // Mark returns the lookup's result for drawing, captioned with name and the
@@ -173,7 +174,7 @@ func (c *Client) hint(t *Trace, outcome fallback.Outcome) string {
 		return "fix the selector, or set DESCRY_HEAL=warn or on to fall back on the description"
 	case t.Target.Selector != "":
 		return "nothing can safely stand in for the selector: the element is gone, or needs a new selector"
-	case t.Action == "wait gone" && c.cfg.Model == nil:
+	case t.awaitsGone && c.cfg.Model == nil:
 		return "narrow the search with In, to leave out what cannot be read, or set DESCRY_MODEL"
 	case c.cfg.Model == nil:
 		return "give the label as it is shown, in quotes, or " + setModel

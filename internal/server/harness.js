@@ -31,7 +31,7 @@ async ({step, masks, point, selector}) => {
   }
 
   async function describe() {
-    const {boxes, invalid} = await judge('maskBoxes', masks);
+    const {boxes, invalid} = await judge(masks, 'maskBoxes', masks);
     if (invalid) throw new Error(`descry: invalid selector in a mask: ${invalid}`);
     const view = visualViewport;
     return {
@@ -50,7 +50,7 @@ async ({step, masks, point, selector}) => {
       return describe().finally(() => freeze({restore: true}));
     case 'hit': {
       await frame();
-      const {blocked, element} = await judge('hitTest', point);
+      const {blocked, element} = await judge(masks, 'hitTest', point);
       return {blocked: blocked || (selector && element ? unfit(element) : '')};
     }
     case 'hold':

@@ -27,7 +27,7 @@ func outcome(t *testing.T, r dom.Result, err error) (id string) {
 func find(t *testing.T, tab *browser.Tab, description string) string {
 	q, err := query.Parse(description)
 	require.NoError(t, err)
-	r, err := dom.Find(t.Context(), tab, q, dom.NeedClick, nil)
+	r, err := dom.Page{Tab: tab}.Find(t.Context(), q, dom.NeedClick, nil)
 	return outcome(t, r, err)
 }
 
@@ -119,11 +119,11 @@ func TestSelectors(t *testing.T) {
 		`tr:has-text("order 1042") >> role=button`: "e1042", `tr:has(:text-is("Order 104")) >> button`: "e104", `role=button[name="Edit"]`: "ambiguous", `role=link[name="in"]`: "absent",
 		`role=button[name="Say \"a >> b\" \\ now"]`: "odd",
 	} {
-		r, err := dom.Select(t.Context(), tab, selector, dom.NeedVisible, nil)
+		r, err := dom.Page{Tab: tab}.Select(t.Context(), selector, dom.NeedVisible, nil)
 		if assert.Equal(t, want, outcome(t, r, err), selector) && r.Status == dom.Found {
-			written, err := r.Element.Selector(t.Context(), tab, nil, false)
+			written, err := r.Element.Selector(t.Context(), false)
 			require.NoError(t, err)
-			r, err = dom.Select(t.Context(), tab, written, dom.NeedVisible, nil)
+			r, err = dom.Page{Tab: tab}.Select(t.Context(), written, dom.NeedVisible, nil)
 			assert.Equal(t, want, outcome(t, r, err), written)
 		}
 	}
@@ -133,7 +133,7 @@ func TestBothSidesFoldAlike(t *testing.T) {
 	page := browsertest.HTML(t, browsertest.Browser(t), "")
 	page.MustEval(dom.Script())
 	for text := range strings.SplitSeq(`Save As…| ＳＡＶＥ |Don’t|1,000.50|1,5|-5 °C|C++|C#|R & D|$9|50%|< 10|Zoom +|保 存|订单 1042|×|→ Next|e-mail|a`+"\u200b"+`b|Ünï|ﬁle|❤️|`, "|") {
-		assert.Equal(t, query.Fold(text), page.MustEval(`(text) => descrySemantic('fold', text)`, text).Str(), "%q", text)
+		assert.Equal(t, query.Fold(text), page.MustEval(`(text) => descrySemantic([], 'fold', text)`, text).Str(), "%q", text)
 	}
 }
 
@@ -149,7 +149,7 @@ func BenchmarkFind(b *testing.B) {
 		require.NoError(b, err)
 		b.Run(fmt.Sprint(rows), func(b *testing.B) {
 			for b.Loop() {
-				r, err := dom.Find(b.Context(), tab, q, dom.NeedVisible, nil)
+				r, err := dom.Page{Tab: tab}.Find(b.Context(), q, dom.NeedVisible, nil)
 				require.NoError(b, err)
 				require.Equal(b, dom.Found, r.Status)
 			}

@@ -189,7 +189,7 @@ func (e *Element) Hits(ctx context.Context, p coords.Point) (blocker string, cha
 // Eval calls the JavaScript function fn with the element as this.
 func (e *Element) Eval(ctx context.Context, fn string, result any, args ...any) error {
 	return e.view.frame.Eval(ctx, `async (id, ...args) => {
-		const el = await descrySemantic('elementOf', id);
+		const el = await descrySemantic([], 'elementOf', id);
 		if (!el) throw new Error('the element has left the page');
 		return (`+fn+`).apply(el, args);
 	}`, result, append([]any{e.ID}, args...)...)

@@ -85,8 +85,8 @@ type answer struct {
 }
 
 // Find looks for the target of q, inside within if that is not nil.
-func Find(ctx context.Context, tab *browser.Tab, q query.Query, need Need, within *Element) (Result, error) {
-	all, err := views(ctx, tab, func(parent *view) object {
+func (p Page) Find(ctx context.Context, q query.Query, need Need, within *Element) (Result, error) {
+	all, err := p.views(ctx, func(parent *view) object {
 		return object{"readings": readingsIn(nil, q), "within": within.idIn(parent)}
 	})
 	if err != nil {
@@ -112,8 +112,8 @@ func Find(ctx context.Context, tab *browser.Tab, q query.Query, need Need, withi
 }
 
 // Select looks for what a CSS selector or an XPath matches.
-func Select(ctx context.Context, tab *browser.Tab, selector string, need Need, within *Element) (Result, error) {
-	all, err := views(ctx, tab, func(parent *view) object { return object{"within": within.idIn(parent)} })
+func (p Page) Select(ctx context.Context, selector string, need Need, within *Element) (Result, error) {
+	all, err := p.views(ctx, func(parent *view) object { return object{"within": within.idIn(parent)} })
 	if err != nil {
 		return Result{}, err
 	}

@@ -40,8 +40,6 @@ type Survey struct {
 	// Tag adds the elements with this tag that are no controls.
 	Tag    string
 	Within *Element
-	// Masks are selectors whose text is left out.
-	Masks []string
 }
 
 // Listing is the controls of a page in document order, each frame's in the
@@ -57,8 +55,8 @@ type Listing struct {
 }
 
 // Outline lists up to 1,000 controls. It does not scroll.
-func Outline(ctx context.Context, tab *browser.Tab, s Survey) (out Listing, err error) {
-	all, err := views(ctx, tab, func(parent *view) object {
+func (p Page) Outline(ctx context.Context, s Survey) (out Listing, err error) {
+	all, err := p.views(ctx, func(parent *view) object {
 		return object{"readings": []reading{readingIn(nil, s.Reading, 0)}, "within": s.Within.idIn(parent)}
 	})
 	if err != nil {
@@ -73,7 +71,7 @@ func Outline(ctx context.Context, tab *browser.Tab, s Survey) (out Listing, err 
 			Digest        int
 			Drawn, Screen float64
 		}
-		args := object{"limit": maxControls, "main": readingIn(v, s.Reading, 0), "tag": s.Tag, "masks": append([]string{}, s.Masks...), "within": s.Within.idIn(v)}
+		args := object{"limit": maxControls, "main": readingIn(v, s.Reading, 0), "tag": s.Tag, "within": s.Within.idIn(v)}
 		if err := v.call(ctx, 0, "outline", &answer, args); err != nil && (v.parent == nil || !browser.Transient(err)) {
 			return err
 		}
@@ -103,8 +101,8 @@ func Holding(text string) string {
 }
 
 // Inspect returns the control that e is or stands for, or nil if it has gone.
-func (e *Element) Inspect(ctx context.Context, masks []string) (c *Control, err error) {
-	if err = e.view.call(ctx, 0, "inspect", &c, object{"id": e.ID, "masks": append([]string{}, masks...)}); c != nil {
+func (e *Element) Inspect(ctx context.Context) (c *Control, err error) {
+	if err = e.view.call(ctx, 0, "inspect", &c, object{"id": e.ID}); c != nil {
 		e.view.adopt(c.Element)
 	}
 	return c, err
@@ -113,13 +111,13 @@ func (e *Element) Inspect(ctx context.Context, masks []string) (c *Control, err 
 // Selector returns the most durable selector that matches only e on the whole
 // page, or "" if there is none: by test id, role and name, label, text, then
 // CSS. With scoped set, one that names its row or panel comes first.
-func (e *Element) Selector(ctx context.Context, tab *browser.Tab, masks []string, scoped bool) (string, error) {
+func (e *Element) Selector(ctx context.Context, scoped bool) (string, error) {
 	var selectors []string
-	if err := e.view.call(ctx, 0, "selectorsFor", &selectors, object{"id": e.ID, "masks": append([]string{}, masks...), "scoped": scoped}); err != nil {
+	if err := e.view.call(ctx, 0, "selectorsFor", &selectors, object{"id": e.ID, "scoped": scoped}); err != nil {
 		return "", err
 	}
 	for _, selector := range selectors {
-		r, err := Select(ctx, tab, selector, NeedVisible, nil)
+		r, err := e.view.page.Select(ctx, selector, NeedVisible, nil)
 		if err != nil || r.Element != nil && r.Element.ID == e.ID {
 			return selector, err
 		}

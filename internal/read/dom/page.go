@@ -9,6 +9,14 @@ import (
 	"github.com/descry/descry/internal/browser"
 )
 
+// Page is a tab as the scripts read it.
+type Page struct {
+	Tab *browser.Tab
+	// Masks are selectors. No name, context, reason or selector that comes from
+	// the page, or from an element found on it, shows the text of what they match.
+	Masks []string
+}
+
 // Hit is what lies at a point that was chosen from pixels.
 type Hit struct {
 	// Surface is set if the DOM does not hold what is drawn there, and Canvas if
@@ -22,9 +30,9 @@ type Hit struct {
 	Blocked string
 }
 
-// HitTest judges the point p, through frames and shadow roots.
-func HitTest(ctx context.Context, tab *browser.Tab, p coords.Point) (Hit, error) {
-	all, err := views(ctx, tab, nil)
+// HitTest judges a point, through frames and shadow roots.
+func (p Page) HitTest(ctx context.Context, at coords.Point) (Hit, error) {
+	all, err := p.views(ctx, nil)
 	if err != nil {
 		return Hit{}, err
 	}
@@ -34,7 +42,7 @@ func HitTest(ctx context.Context, tab *browser.Tab, p coords.Point) (Hit, error)
 			Frame string
 			Inner coords.Point
 		}
-		if err := v.call(ctx, 0, "hitTest", &answer, p); err != nil || answer.Frame == "" {
+		if err := v.call(ctx, 0, "hitTest", &answer, at); err != nil || answer.Frame == "" {
 			for _, e := range [...]*Element{answer.Element, answer.Top} {
 				if e != nil {
 					v.adopt(e)
@@ -46,14 +54,14 @@ func HitTest(ctx context.Context, tab *browser.Tab, p coords.Point) (Hit, error)
 		if i < 0 {
 			return Hit{Blocked: "it is covered by a frame that is hidden or still loading"}, nil
 		}
-		v, p = all[i], answer.Inner
+		v, at = all[i], answer.Inner
 	}
 }
 
 // Boxes returns where password fields, and all that the selectors match, are on
 // screen. A frame that cannot be asked is covered whole.
-func Boxes(ctx context.Context, tab *browser.Tab, selectors []string) ([]coords.Box, error) {
-	all, err := views(ctx, tab, nil)
+func (p Page) Boxes(ctx context.Context, selectors []string) ([]coords.Box, error) {
+	all, err := p.views(ctx, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -34,26 +34,14 @@ func HarnessScript() string {
 // callJS runs one of api.js's calls. On a node, that is the first argument.
 const callJS = `async function (masks, name, ...args) {
 	if (!globalThis.descrySemantic) return null;
-	if (masks) descrySemantic.mask(masks);
-	const value = await descrySemantic(name, ...(this instanceof Node ? [this] : []), ...args);
+	const value = await descrySemantic(masks ?? [], name, ...(this instanceof Node ? [this] : []), ...args);
 	return JSON.stringify({value, pan: {x: visualViewport.offsetLeft, y: visualViewport.offsetTop}});
 }`
-
-type masksKey struct{}
-
-// Masking returns a context under which no name, context or reason shows the
-// text of what the selectors match.
-func Masking(ctx context.Context, selectors []string) context.Context {
-	if len(selectors) == 0 {
-		return ctx
-	}
-	return context.WithValue(ctx, masksKey{}, selectors)
-}
 
 // call runs a function of api.js in v's frame, on a node if that is not 0. It
 // installs the script first if the document is new.
 func (v *view) call(ctx context.Context, node int, name string, result any, args ...any) error {
-	args = append([]any{ctx.Value(masksKey{}), name}, args...)
+	args = append([]any{v.page.Masks, name}, args...)
 	for {
 		var text *string
 		var err error
@@ -79,6 +67,7 @@ func (v *view) call(ctx context.Context, node int, name string, result any, args
 
 // view is a frame, and how it stands in its parent. It serves one goroutine.
 type view struct {
+	page   Page
 	frame  *browser.Frame
 	parent *view
 	portal
@@ -100,15 +89,15 @@ type portal struct {
 
 // views returns the frames that are shown, parents first. Ask, if not nil,
 // gives the search that a parent is to judge its frames by.
-func views(ctx context.Context, tab *browser.Tab, ask func(parent *view) object) ([]*view, error) {
-	frames, err := tab.Frames(ctx)
+func (p Page) views(ctx context.Context, ask func(parent *view) object) ([]*view, error) {
+	frames, err := p.Tab.Frames(ctx)
 	if err != nil {
 		return nil, err
 	}
-	out := []*view{{frame: frames[0]}}
+	out := []*view{{page: p, frame: frames[0]}}
 	byID := map[string]*view{frames[0].ID: out[0]}
 	for _, frame := range frames[1:] {
-		v := &view{frame: frame, parent: byID[frame.Parent.ID]}
+		v := &view{page: p, frame: frame, parent: byID[frame.Parent.ID]}
 		if v.parent == nil {
 			continue
 		}

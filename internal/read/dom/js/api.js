@@ -11,13 +11,11 @@ const calls = {
   markProbed: () => opaqueElements().forEach((el) => probed.add(el)),
 };
 
-globalThis.descrySemantic = async (name, ...args) => {
-  forget();
+globalThis.descrySemantic = async (itsMasks, name, ...args) => {
+  resume(itsMasks);
   try {
     return await calls[name](...args);
   } finally {
     forget();
   }
 };
-
-globalThis.descrySemantic.mask = (selectors) => void (standingMasks = selectors);

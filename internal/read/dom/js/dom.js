@@ -27,6 +27,15 @@ function forget() {
   for (const known of memos) known.clear();
 }
 
+/** The mask selectors of the call that is running. */
+let masks = [];
+
+/** Starts a call, or takes it up again after a wait in which others may have run. */
+function resume(itsMasks) {
+  masks = itsMasks;
+  forget();
+}
+
 const styleOf = memo((el) => getComputedStyle(el));
 const attr = (el, name) => el.getAttribute(name) ?? '';
 const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;

@@ -25,22 +25,21 @@ function controlOf(el) {
 }
 
 /** Returns a test for text that shows any of what the mask selectors match. */
-function secretsOf(masks) {
-  const masked = masks.flatMap((selector) => elementsMatching(selector));
+const secretsOf = memo((selectors) => {
+  if (complaintAbout(selectors)) return () => true;
+  const masked = selectors.flatMap((selector) => elementsMatching(selector));
   const texts = unique(masked.flatMap((el) => [isField(el) ? '' : nameOf(el), ...treeOf(el).texts.map((node) => tidy(node.data))]).map((text) => text.slice(0, 20)));
   return (text) => texts.some((secret) => text.includes(secret));
-}
+});
 
-/** The masks of the last call that had any. They hold for every name and message from then on. */
-let standingMasks = [];
-const standingSecrets = memo((masks) => (complaintAbout(masks) ? () => true : secretsOf(masks)));
+const isSecret = (text) => secretsOf(masks)(text);
 
 /** Returns text, or "" if it shows anything that is masked. */
-const unlessMasked = (text) => (standingMasks.length && standingSecrets(standingMasks)(text) ? '' : text);
+const unlessMasked = (text) => (isSecret(text) ? '' : text);
 
 const UNTOLD = /^(id|class|style|part|tabindex|checked|selected|disabled|data-(state|headlessui-state)|aria-(labelledby|describedby|expanded|selected|checked|pressed|disabled|invalid|activedescendant|value.*))$/;
 
-function attributesOf(el, isSecret) {
+function attributesOf(el) {
   const attributes = {};
   for (const bearer of [...hostsOf(el).reverse(), el]) {
     for (const {name, value} of bearer.attributes) {
@@ -66,19 +65,18 @@ function iconOf(el) {
 }
 
 /** Describes el with its traits, and with no text that is secret. */
-function portray(el, isSecret) {
+function portray(el) {
   const plain = describe(el);
   const row = closest(parentOf(el), (e) => isRow(e) && textOf(e) !== textOf(el));
-  const told = (text) => (isSecret(text) ? '' : text);
   const host = hostsOf(el).at(-1);
   let context = (row && rowTextOf(row)) || plain.context || titleOver(parentOf(el));
-  if (row && isSecret(context)) context = tidy(treeOf(row).texts.map((node) => told(tidy(node.data))).join(' '));
+  if (row && isSecret(context)) context = tidy(treeOf(row).texts.map((node) => unlessMasked(tidy(node.data))).join(' '));
   return {
-    ...plain, name: told(plain.name), value: '', context: clipText(told(context), 160),
+    ...plain, value: '', context: clipText(unlessMasked(context), 160),
     usable: !plain.hidden || revealerOf(el) !== null, inRow: row !== null, fits: true,
     filled: plain.editable && (el.value ?? el.textContent) !== '',
     tag: el.localName, htmlID: idOf(host ?? el), classes: unique([el, host].flatMap((e) => (e ? classesOf(e) : []))),
-    path: pathOf(el), attributes: {...attributesOf(el, isSecret), ...(!plain.name && {icon: iconOf(el)})},
+    path: pathOf(el), attributes: {...attributesOf(el), ...(!plain.name && {icon: iconOf(el)})},
   };
 }
 
@@ -91,14 +89,13 @@ function digestOfPage() {
   return sum;
 }
 
-function inspect({id, masks}) {
+function inspect({id}) {
   const el = elementOf(id);
   if (!el) return null;
-  const isSecret = secretsOf(masks);
   const control = controlOf(el);
   const panel = panelOf(control);
   const beside = [...(panel ? parentOf(panel).children : [])].filter((e) => e !== panel && isShown(e)).slice(0, 50).map(titleOf);
-  return {...portray(control, isSecret), beside: beside.filter((title) => title && !isSecret(title)).map((title) => clipText(title, 80))};
+  return {...portray(control), beside: beside.filter((title) => title && !isSecret(title)).map((title) => clipText(title, 80))};
 }
 
 /**
@@ -106,7 +103,7 @@ function inspect({id, masks}) {
  * elements with the given tag. Past the limit, those that fit the reading's
  * kind and scopes are kept first, then those that are shown.
  */
-function outline({limit, main, tag, masks, within: withinID}) {
+function outline({limit, main, tag, within: withinID}) {
   const within = withinID ? elementOf(withinID) : null;
   const all = treeOf(document).elements.filter((el) => (!within || holds(within, el)) &&
     (isFrame(el) || el.localName === tag || (isControl(el) && !el.closest('select option, datalist') && controlOf(el) === el)));
@@ -115,9 +112,8 @@ function outline({limit, main, tag, masks, within: withinID}) {
   const fits = new Set(fitting);
   const weight = (el) => (isFrame(el) ? 0 : (fits.has(el) ? 1 : 3) + (faceOf(el) ? 0 : 1));
   const kept = new Set(all.length > limit ? all.toSorted((a, b) => weight(a) - weight(b)).slice(0, limit) : all);
-  const isSecret = secretsOf(masks);
   const drawn = drawingSurfaces().map((el) => inView(el)).reduce((sum, r) => sum + (r ? r.width * r.height : 0), 0);
   const notices = selectAll(`${HEADINGS}, [role=alert], [role=status], output`).filter(isShown).slice(0, 12).map(textOf);
   return {digest: digestOfPage(), notices: notices.filter((text) => text && !isSecret(text)).map((text) => clipText(text, 80)), drawn, screen: innerWidth * innerHeight,
-    controls: all.filter((el) => kept.has(el)).map((el) => ({...portray(el, isSecret), fits: fits.has(el)}))};
+    controls: all.filter((el) => kept.has(el)).map((el) => ({...portray(el), fits: fits.has(el)}))};
 }

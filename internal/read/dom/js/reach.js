@@ -69,11 +69,13 @@ function pointsReaching(el, face) {
 }
 
 /** Waits for the next frame, or a moment if the page is not being drawn. */
-function nextFrame() {
-  return new Promise((resolve) => {
+async function nextFrame() {
+  const own = masks;
+  await new Promise((resolve) => {
     requestAnimationFrame(resolve);
     setTimeout(resolve, 100);
-  }).then(forget);
+  });
+  resume(own);
 }
 
 const sameRect = (a, b) => ['x', 'y', 'width', 'height'].every((side) => Math.abs(a[side] - b[side]) < 0.1);

@@ -68,7 +68,7 @@ function select({selector, need, within: withinID}) {
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 
 /** Lists what may single out el or its host, the most durable first. Texts that are secret are not used. */
-function ownSelectors(el, isSecret) {
+function ownSelectors(el) {
   const byAttributes = (names) => [el, ...hostsOf(el)].flatMap((bearer) => names.filter((name) => attr(bearer, name) && !isGenerated(attr(bearer, name)))
     .map((name) => (name === 'id' ? `#${CSS.escape(attr(bearer, name))}` : `[${name}=${quote(attr(bearer, name))}]`) + (bearer === el ? '' : ` >> ${el.localName}`)));
   const byText = (text, write) => (text && text.length <= 60 && !isSecret(text) ? [write(quote(text))] : []);
@@ -84,14 +84,14 @@ function ownSelectors(el, isSecret) {
 }
 
 /** Lists selectors for the rows, cards and forms around el, the nearest first. */
-function holderSelectors(el, isSecret) {
+function holderSelectors(el) {
   const found = [];
   for (let e = parentOf(el); e && !isPage(e) && found.length < 12; e = parentOf(e)) {
     if (!isUnit(e) && !isContainer(e) && !ownHeadingOf(e) && !attr(e, 'id') && !TEST_IDS.some((name) => attr(e, name))) continue;
     const kind = e.localName + (isRow(e) || !classesOf(e).length ? '' : `.${CSS.escape(classesOf(e)[0])}`);
     const texts = treeOf(e).texts.filter((node) => node.data.trim() && !closest(parentOf(node), (c) => roleOf(c) === 'button' || c.control));
     const named = unique(texts.slice(0, 4).map((node) => tidy(node.data))).filter((text) => text.length <= 60 && !isSecret(text));
-    const own = ownSelectors(e, isSecret);
+    const own = ownSelectors(e);
     found.push(...own.filter((s) => s.startsWith('[data-')), ...named.map((text) => `${kind}:has(:text-is(${quote(text)}))`), ...own.filter((s) => s.startsWith('#')));
   }
   return found;
@@ -106,12 +106,11 @@ function positionOf(el) {
 }
 
 /** Lists a few selectors that match only the element in this frame, the most durable first. */
-function selectorsFor({id, masks, scoped}) {
+function selectorsFor({id, scoped}) {
   const el = elementOf(id);
   if (!el) return [];
-  const isSecret = secretsOf(masks);
-  const own = ownSelectors(el, isSecret);
-  const inHolders = holderSelectors(el, isSecret).flatMap((holder) => own.slice(0, 2).concat(own.at(-1)).map((s) => `${holder} >> ${s}`));
+  const own = ownSelectors(el);
+  const inHolders = holderSelectors(el).flatMap((holder) => own.slice(0, 2).concat(own.at(-1)).map((s) => `${holder} >> ${s}`));
   const [strong, weak] = [own.filter((s) => !/^(\w[\w-]*(\.|$)|role=\w+$)/.test(s)), own.slice(0, -1)];
   const isSole = (selector) => {
     const matches = elementsMatching(selector).filter((e) => e === el || faceOf(e) || revealerOf(e));
