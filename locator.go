@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/act"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
-	"github.com/descry/descry/internal/read/dom"
 )
 
 // Locator is a description of a target on a page or screen. It is immutable and
@@ -32,7 +30,7 @@ func (l Locator) In(scope Locator) Locator {
 
 // beside returns an error unless other can be used together with l.
 func (l Locator) beside(other Locator) error {
-	if other.tab() != l.tab() || other.screen != l.screen {
+	if other.page.engine().Tab() != l.page.engine().Tab() || other.screen != l.screen {
 		return fmt.Errorf("%q is on another page", other)
 	}
 	return other.err
@@ -67,18 +65,11 @@ func (l Locator) String() string { return l.target.String() }
 // Locate finds the target and sends no input, though it may scroll a DOM
 // element into view.
 func (l Locator) Locate(ctx context.Context, opts ...Option) (Match, error) {
-	found, err := l.locate(ctx, opts)
+	found, err := l.action(opts).Locate(ctx)
 	if err != nil {
 		return Match{}, err
 	}
 	return found.Match, nil
-}
-
-func (l Locator) locate(ctx context.Context, opts []Option) (*engine.Found, error) {
-	if l.screen != nil && l.err == nil {
-		return (*engine.Screen)(l.screen).Locate(ctx, l.target)
-	}
-	return l.request(ctx, engine.Request{Action: "locate", Need: dom.NeedVisible, Uncovered: true}, opts, nil)
 }
 
 // Option adjusts one action.
@@ -86,14 +77,8 @@ type Option func(*settings)
 
 type settings struct {
 	keys    []string
-	hold    browser.Modifiers // keys, parsed
 	timeout time.Duration
 	toward  string
-}
-
-// with returns a key combination with the held keys added.
-func (s settings) with(keys string) string {
-	return strings.Join(append(slices.Clone(s.keys), keys), "+")
 }
 
 // Hold keeps modifier keys down during the action: "Shift", "Control", "Alt",
@@ -107,42 +92,23 @@ func Timeout(d time.Duration) Option {
 	return func(s *settings) { s.timeout = d }
 }
 
-func settle(opts []Option) (s settings, err error) {
+// Toward sets the direction of [Locator.ScrollUntil]: "down", which is the
+// default, "up", "left" or "right".
+func Toward(direction string) Option {
+	return func(s *settings) { s.toward = strings.ToLower(strings.TrimSpace(direction)) }
+}
+
+func settle(opts []Option) (s settings) {
 	for _, apply := range opts {
 		if apply != nil {
 			apply(&s)
 		}
 	}
-	s.hold, err = browser.ParseModifiers(s.keys...)
-	return s, err
+	return s
 }
 
-// action is input to a target that was just found and checked.
-type action func(ctx context.Context, found *engine.Found, s settings) error
-
-// do finds the target and runs act, if it is not nil.
-func (l Locator) do(ctx context.Context, name string, need dom.Need, opts []Option, act action) (*engine.Found, error) {
-	return l.request(ctx, engine.Request{Action: name, Need: need}, opts, act)
-}
-
-// request is do for a lookup that needs more than a name and a need.
-func (l Locator) request(ctx context.Context, req engine.Request, opts []Option, act action) (*engine.Found, error) {
-	s, err := settle(opts)
-	if err = errors.Join(l.err, err); err != nil {
-		return nil, l.misuse(err)
-	}
-	if l.screen != nil {
-		return nil, l.misuse(fmt.Errorf("cannot %s on a saved screen; use Locate, and act with your own harness", req.Action))
-	}
-	req.Target, req.Timeout = l.target, s.timeout
-	return l.page.engine().Do(ctx, req, func(ctx context.Context, found *engine.Found) error {
-		if act == nil {
-			return nil
-		}
-		return act(ctx, found, s)
-	})
-}
-
-func (l Locator) misuse(err error) error {
-	return &Error{Description: l.String(), Outcome: fallback.Failed, Cause: fmt.Errorf("%w: %w", engine.ErrInput, err)}
+func (l Locator) action(opts []Option) act.Action {
+	s := settle(opts)
+	hold, err := browser.ParseModifiers(s.keys...)
+	return act.Action{Page: l.page.engine(), Screen: (*engine.Screen)(l.screen), Target: l.target, Hold: hold, Timeout: s.timeout, Err: errors.Join(l.err, err)}
 }

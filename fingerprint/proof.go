@@ -33,6 +33,9 @@ type Claim struct {
 	// WholeScreen says that the description depends on everything in view, as
 	// "the tallest bar" does, or on anchors that are not known.
 	WholeScreen bool
+	// Nearby says that those unknown anchors are close to the target or in its
+	// row, so that what animates elsewhere has no bearing on it.
+	Nearby bool `json:",omitempty"`
 	// Colour says that the description names a colour or a highlight, so that
 	// no change of colour is put down to hover.
 	Colour bool

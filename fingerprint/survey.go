@@ -17,6 +17,10 @@ const (
 	colourCells = 4
 	// surveyStep is what means are rounded to, so that they compress.
 	surveyStep = 4
+	// neighbourhood is how far, in CSS pixels, a thing that a target is said to be next to may be.
+	neighbourhood = 48
+	// spinner is the side, in CSS pixels, of a large one.
+	spinner = 128
 )
 
 // survey is a whole screen, too coarse to read and fine enough to show a change.
@@ -116,10 +120,13 @@ func (t trial) wholeScreen() error {
 // harmlessMotion returns the moving regions, then or now, that are unlikely to
 // be what the target was compared with. Its peers, such as the other bars of a
 // live chart or the other prices in a column, are in line with it or about its
-// size. So that leaves specks, cursors, and a line of text somewhere else.
+// size. So that leaves specks, cursors, a line of text somewhere else,
+// and what only turns on the spot. An answer that compares nothing depends on no
+// motion but that beside the target, or of text in its row.
 func (t trial) harmlessMotion() []image.Rectangle {
 	s := t.scene
 	target := t.claim.Box.Union(t.Patches[0].Core)
+	compares := t.claim.WholeScreen && !t.claim.Nearby
 	var harmless []image.Rectangle
 	for _, r := range slices.Concat(t.Survey.Moving, s.Moving) {
 		var text image.Rectangle
@@ -133,9 +140,35 @@ func (t trial) harmlessMotion() []image.Rectangle {
 		gap := ink.Gap(whole, target)
 		aside := gap.X > 0 && gap.Y > 0 && whole.Dy() <= s.px(40) && (!text.Empty() || whole.Dx() <= s.px(16))
 		speck := text.Empty() && max(r.Dx(), r.Dy()) <= min(s.px(32), target.Dx()/2, target.Dy()/2)
-		if (aside || speck) && !whole.Overlaps(target) && !slices.ContainsFunc(t.claim.Anchors, whole.Overlaps) {
+		turning := gap.X > 0 && gap.Y > 0 && max(r.Dx(), r.Dy()) <= s.px(spinner) && t.conserved(r)
+		inRow := !text.Empty() && gap.Y < 0
+		clearance := max(gap.X, gap.Y) - s.px(neighbourhood)
+		if t.claim.Nearby && min(gap.X, gap.Y) < 0 { // a neighbour in line may be as far off as the target is long
+			clearance -= max(target.Dx(), target.Dy())
+		}
+		if !compares && !inRow && clearance > 0 {
+			// Two frames show only a part of where a spinner or a marquee goes.
+			whole = whole.Inset(-min(clearance, s.px(spinner)))
+			aside = true
+		}
+		if (aside || speck || turning) && !whole.Overlaps(target) && !slices.ContainsFunc(t.claim.Anchors, whole.Overlaps) {
 			harmless = append(harmless, whole)
 		}
 	}
 	return harmless
+}
+
+// conserved reports whether r holds as much ink as it did, as it does when
+// something turns there and not when something grows, comes or goes.
+func (t trial) conserved(r image.Rectangle) bool {
+	was, now := t.Survey, t.scene.survey()
+	r = image.Rectangle{r.Min.Div(was.Cell), cells(r.Max, was.Cell).Max}.Intersect(was.Light.Rect)
+	net, gross := 0, 0
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for x := r.Min.X; x < r.Max.X; x++ {
+			d := int(at(now.Light.RGBA, x, y)[0]) - int(at(was.Light.RGBA, x, y)[0])
+			net, gross = net+d, gross+abs(d)
+		}
+	}
+	return abs(net) < gross/4
 }

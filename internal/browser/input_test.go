@@ -43,7 +43,7 @@ func TestInput(t *testing.T) {
 		func() error { return tab.Click(ctx, p, browser.Pointer{Count: 2, Hold: browser.Shift}) },
 		"keydown+shift", "click+shift", "click+shift", "dblclick+shift", "keyup")
 	run("tap", `watch('touchstart', 'touchend', 'click')`,
-		func() error { return tab.Tap(ctx, p, browser.Pointer{}) }, "touchstart", "touchend", "click")
+		func() error { return tab.Click(ctx, p, browser.Pointer{Touch: true}) }, "touchstart", "touchend", "click")
 	run("drag passes thresholds", `let at, moves = 0; onmousedown = () => at = Date.now(); onmousemove = e => moves += e.buttons;
 		onmouseup = e => log.push([Date.now() - at > 100, moves > 3, e.x, e.y].join())`,
 		func() error { return tab.Drag(ctx, p, coords.Point{X: 500, Y: 450}, browser.Pointer{}) }, "true,true,500,450")

@@ -17,10 +17,6 @@ const (
 	// quickHold bounds each wait within a double click or a tap, which apps
 	// tell from two clicks or a long press by the clock.
 	quickHold = 60 * time.Millisecond
-	// A drag rests on its handle and then moves in steps, to pass the
-	// thresholds of time, distance and number of moves that apps set.
-	dragDelay = 150 * time.Millisecond
-	dragSteps = 12
 )
 
 // buttonBits gives each button's bit in MouseEvent.buttons.
@@ -31,11 +27,18 @@ type Pointer struct {
 	Button string // "" or "left", "right", "middle"
 	Count  int    // 2 for a double click
 	Hold   Modifiers
+	// Touch taps with a finger. The mouse stays where it is.
+	Touch bool
 	// Brief skips the waits for frames, which a DOM control does not need.
 	Brief bool
 	// BeforePress, if set, runs once the pointer has arrived. An error stops the
 	// gesture before any press. It must not send input itself.
 	BeforePress func(context.Context) error
+	// BetweenPresses is the same before each later press.
+	BetweenPresses func(context.Context) error
+	// Steer, if set, is told where the pointer is early in a drag and before the
+	// release, and returns the destination. An error takes the drag back.
+	Steer func(context.Context, coords.Point) (coords.Point, error)
 }
 
 func (o Pointer) button() string { return cmp.Or(o.Button, "left") }
@@ -80,6 +83,9 @@ func (t *Tab) Click(ctx context.Context, p coords.Point, o Pointer) error {
 	if err := o.validate(p); err != nil {
 		return err
 	}
+	if o.Touch {
+		return t.tap(ctx, p, o)
+	}
 	limit := frameTimeout
 	if o.Count > 1 {
 		limit = quickHold
@@ -92,23 +98,19 @@ func (t *Tab) Click(ctx context.Context, p coords.Point, o Pointer) error {
 	})
 }
 
-// Tap touches the screen at p. The mouse stays where it is.
-func (t *Tab) Tap(ctx context.Context, p coords.Point, o Pointer) error {
-	if err := o.validate(p); err != nil {
-		return err
-	}
+func (t *Tab) tap(ctx context.Context, p coords.Point, o Pointer) error {
 	return t.perform(ctx, func(g *gesture) error {
 		if err := g.holdModifiers(ctx, o.Hold); err != nil {
 			return err
 		}
-		if err := o.check(ctx); err != nil {
+		if err := check(ctx, o.BeforePress); err != nil {
 			return err
 		}
 		touch := func(kind string, points []coords.Point) event {
 			return event{"Input.dispatchTouchEvent", object{"type": kind, "touchPoints": points, "modifiers": g.modifiers}}
 		}
 		err := g.pressRepeatedly(ctx, o, quickHold, func(int) (down, up event) {
-			return touch("touchStart", []coords.Point{p}), touch("touchEnd", []coords.Point{})
+			return touch("touchStart", []coords.Point{t.wire(p)}), touch("touchEnd", []coords.Point{})
 		})
 		if err != nil {
 			return err
@@ -137,64 +139,12 @@ func (t *Tab) Wheel(ctx context.Context, p coords.Point, dx, dy float64, hold Mo
 	})
 }
 
-// Drag presses at from, moves in steps and releases at to. It serves for
-// canvas handles and for HTML drag and drop.
-func (t *Tab) Drag(ctx context.Context, from, to coords.Point, o Pointer) error {
-	if err := o.validate(from, to); err != nil {
-		return err
-	}
-	return t.perform(ctx, func(g *gesture) error {
-		if err := g.approach(ctx, from, o); err != nil {
-			return err
-		}
-		if err := g.carry(ctx, from, to, o); err != nil {
-			g.held = append(g.held, event{method: "Input.cancelDragging"}) // drop nothing halfway
-			return err
-		}
-		g.pressed = true
-		if err := g.release(ctx); err != nil {
-			return err
-		}
-		if err := g.aftermath(ctx); err != nil || t.Closed() {
-			return err
-		}
-		return g.move(ctx, to)
-	})
-}
-
-// carry presses at from and moves to to with the button down.
-func (g *gesture) carry(ctx context.Context, from, to coords.Point, o Pointer) error {
-	down, up := g.buttonEvents(from, o, 1)
-	if err := g.hold(ctx, down, up); err != nil {
-		return err
-	}
-	if err := Sleep(ctx, dragDelay); err != nil {
-		return err
-	}
-	path := coords.Box{X: from.X, Y: from.Y, W: to.X - from.X, H: to.Y - from.Y}
-	// The last point comes twice: a drop target needs a dragover after its dragenter.
-	for step := 1; step <= dragSteps+1; step++ {
-		if err := g.tab.awaitFrames(ctx, 1, frameTimeout); err != nil {
-			return err
-		}
-		f := min(float64(step)/dragSteps, 1)
-		f = f * f * (3 - 2*f) // starts slowly, so as not to jump off a thin handle
-		p := path.At(f, f)
-		up.params["x"], up.params["y"] = p.X, p.Y
-		g.tab.setPointer(p)
-		if err := g.send(ctx, g.mouseEvent("mouseMoved", p, o.button(), buttonBits[o.button()])); err != nil {
-			return err
-		}
-	}
-	return g.tab.awaitFrames(ctx, 2, frameTimeout)
-}
-
 // approach brings the mouse to p with the modifiers down, ready to press.
 func (g *gesture) approach(ctx context.Context, p coords.Point, o Pointer) error {
 	if err := g.holdModifiers(ctx, o.Hold); err != nil {
 		return err
 	}
-	if err := g.move(ctx, p); err != nil {
+	if err := g.arrive(ctx, p); err != nil {
 		return err
 	}
 	if !o.Brief {
@@ -202,14 +152,14 @@ func (g *gesture) approach(ctx context.Context, p coords.Point, o Pointer) error
 			return err
 		}
 	}
-	return o.check(ctx)
+	return check(ctx, o.BeforePress)
 }
 
-func (o Pointer) check(ctx context.Context) error {
-	if o.BeforePress == nil {
+func check(ctx context.Context, hook func(context.Context) error) error {
+	if hook == nil {
 		return nil
 	}
-	return o.BeforePress(ctx)
+	return hook(ctx)
 }
 
 // move goes through rod's Mouse, the only way to keep its position true for
@@ -220,7 +170,7 @@ func (g *gesture) move(ctx context.Context, p coords.Point) error {
 	moved := false
 	err := t.guard(ctx, string(t.page.SessionID), "Input.dispatchMouseEvent", func(ctx context.Context) error {
 		t.setPointer(p)
-		moved = t.page.Mouse != nil && interruptible(ctx, func() error { return t.page.Mouse.MoveTo(proto.Point(p)) }) == nil
+		moved = t.page.Mouse != nil && interruptible(ctx, func() error { return t.page.Mouse.MoveTo(proto.Point(t.wire(p))) }) == nil
 		return ctx.Err()
 	})
 	if err != nil || moved && g.modifiers == 0 {
@@ -240,6 +190,9 @@ func (g *gesture) pressRepeatedly(ctx context.Context, o Pointer, limit time.Dur
 	for count := 1; count <= max(o.Count, 1); count++ {
 		if count > 1 {
 			if err := wait(1); err != nil {
+				return err
+			}
+			if err := check(ctx, o.BetweenPresses); err != nil {
 				return err
 			}
 		}
@@ -273,6 +226,7 @@ func (g *gesture) buttonEvents(p coords.Point, o Pointer, count int) (down, up e
 }
 
 func (g *gesture) mouseEvent(kind string, p coords.Point, button string, buttons int) event {
+	p = g.tab.wire(p)
 	params := object{"type": kind, "x": p.X, "y": p.Y, "button": button, "buttons": buttons, "modifiers": g.modifiers}
 	if buttons != 0 {
 		params["force"] = 0.5 // the pressure of a real mouse; drawing apps read it

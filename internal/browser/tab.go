@@ -35,6 +35,7 @@ type Tab struct {
 	clock    atomic.Pointer[Frame]    // the main frame as last seen, for counting animation frames
 	known    atomic.Pointer[[]*Frame] // nil unless frames are kept; empty until they are read
 	mac      atomic.Pointer[bool]     // whether the browser runs on macOS, once known
+	stretch  atomic.Pointer[float64]  // what input coordinates are multiplied by; nil for 1
 
 	mu       sync.Mutex // guards the rest, and is never held across a call
 	pending  map[*pendingCall]bool

@@ -7,7 +7,6 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
-	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/dom"
 )
@@ -30,11 +29,14 @@ func (l *lookup) climbDOM(ctx context.Context, name fallback.Source) (*Found, er
 }
 
 func (l *lookup) search(ctx context.Context, rung fallback.Source) (r dom.Result, err error) {
-	within := l.within()
+	page, within := l.page.DOM(), l.within()
+	if l.parent != nil && within == nil {
+		page.Region = &l.scope.Box
+	}
 	if rung == fallback.Selector {
-		r, err = l.page.DOM().Select(ctx, l.req.Selector, l.req.Need, within)
+		r, err = page.Select(ctx, l.req.Selector, l.req.Need, within)
 	} else {
-		r, err = l.page.DOM().Find(ctx, l.query, l.req.Need, within)
+		r, err = page.Find(ctx, l.query, l.req.Need, within)
 	}
 	if err != nil || l.scope == nil || within != nil {
 		return r, err
@@ -53,10 +55,7 @@ func inBox(ctx context.Context, r dom.Result, box coords.Box, need dom.Need) (do
 	default:
 		return r, nil
 	}
-	matches = slices.DeleteFunc(slices.Clone(matches), func(e *dom.Element) bool {
-		// A line of a list may be far wider than its text.
-		return !box.Contains(e.Box.Center()) && (e.Role != "option" || !box.Contains(e.Box.At(0, 0.5)))
-	})
+	matches = slices.DeleteFunc(slices.Clone(matches), func(e *dom.Element) bool { return !e.In(box) })
 	switch {
 	case len(matches) == 0:
 		return dom.Result{Status: dom.Absent, Surfaces: r.Surfaces, Reason: "nothing that matches lies in the scope"}, nil
@@ -142,39 +141,14 @@ func (l *lookup) veto(ctx context.Context, rung fallback.Source, p coords.Point)
 	return "", nil
 }
 
-// outdated says why an element that has changed is no longer the target, or "".
-// A list may have given it to another row.
-func (f *Found) outdated(ctx context.Context) (string, error) {
-	if f.search != nil {
-		if r, err := f.search(ctx); err != nil || r.Status == dom.Found && r.Element.ID == f.Element.ID && r.Element.Box.Contains(f.Point) {
-			return "", err
-		}
+// Again repeats the search that found the element, and returns its one match or nil.
+func (f *Found) Again(ctx context.Context) (*dom.Element, error) {
+	if f.search == nil {
+		return nil, nil
 	}
-	return "it changed as the pointer arrived", nil
-}
-
-// Reachable is the hit test that runs once the pointer is at found.Point, just
-// before the press. It returns a Refusal if input would land on something else.
-func (p *Page) Reachable(ctx context.Context, t Target, found *Found) error {
-	var blocker string
-	var err error
-	if found.Element != nil && !t.Aimed() {
-		var changed bool
-		if blocker, changed, err = found.Element.Hits(ctx, found.Point); changed {
-			blocker, err = found.outdated(ctx)
-		}
-	} else {
-		var hit dom.Hit
-		hit, err = p.DOM().HitTest(ctx, found.Point)
-		blocker = hit.Blocked
+	r, err := f.search(ctx)
+	if r.Status != dom.Found {
+		return nil, err
 	}
-	if browser.Transient(err) {
-		blocker = "the page changed under the pointer"
-	} else if err != nil {
-		return err
-	}
-	if blocker != "" {
-		return &Refusal{Reason: blocker, Retry: true}
-	}
-	return nil
+	return r.Element, err
 }

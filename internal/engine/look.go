@@ -219,8 +219,12 @@ func noModel() fallback.Verdict { return pass("no model is set") }
 // sight returns the pixel rungs for a shot.
 func (l *lookup) sight(now shot) *sight {
 	frame := l.inScope(now)
+	var scope image.Rectangle
+	if l.parent != nil {
+		scope = frame.Rect(l.scope.Box)
+	}
 	return &sight{
-		client: l.page.client, query: l.query, frame: frame, masks: now.masks, pointer: l.pointer(frame), veto: l.veto,
+		client: l.page.client, query: l.query, frame: frame, scope: scope, masks: now.masks, pointer: l.pointer(frame), veto: l.veto,
 		key: fingerprint.Key{Description: scopedKey(l.query.Key, l.req.Within), Page: l.trace.Path},
 	}
 }

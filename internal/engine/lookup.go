@@ -217,34 +217,10 @@ func (l *lookup) use(ctx context.Context, found *Found, act func(context.Context
 	if act == nil {
 		return nil
 	}
-	if err := l.onScreen(ctx, found); err != nil {
-		return err
-	}
 	if err := l.supervise(ctx, found); err != nil {
 		return err
 	}
 	return act(ctx, found)
-}
-
-// onScreen refuses a point that At or Offset took out of the viewport, where
-// input would be lost without a sign.
-func (l *lookup) onScreen(ctx context.Context, found *Found) error {
-	if l.req.Need == dom.NeedVisible || !l.req.Aimed() && (l.to == nil || !l.to.req.Aimed()) {
-		return nil
-	}
-	var metrics struct {
-		CSSVisualViewport struct{ ClientWidth, ClientHeight float64 }
-	}
-	if err := l.page.tab.Do(ctx, "Page.getLayoutMetrics", nil, &metrics); err != nil {
-		return err
-	}
-	view := coords.Box{W: metrics.CSSVisualViewport.ClientWidth, H: metrics.CSSVisualViewport.ClientHeight}
-	for ; found != nil; found = found.To {
-		if !view.Contains(found.Point) {
-			return &Refusal{Reason: fmt.Sprintf("the point %.0f,%.0f is outside the %.0fx%.0f viewport", found.Point.X, found.Point.Y, view.W, view.H)}
-		}
-	}
-	return nil
 }
 
 // attempt climbs the ladder once. It returns nil if the target was not found.

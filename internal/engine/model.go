@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
@@ -57,9 +58,9 @@ func (s *sight) model(ctx context.Context, model vision.Model) (*Found, fallback
 
 // implausible says how an answer speaks against itself, or returns "".
 func (s *sight) implausible(c ground.Candidate) string {
-	size, screen, want := c.Box.Size(), s.frame.Image.Rect.Size(), s.query.Main
+	size, screen, want := c.Box.Size(), cmp.Or(s.scope, s.frame.Image.Rect).Size(), s.query.Main
 	if large := want.Kind.Container() || want.Kind == query.Canvas || want.Kind == query.Image; !large && 10*size.X*size.Y > 8*screen.X*screen.Y {
-		return "its box is most of the screen"
+		return "its box is most of the screen, or of its scope"
 	}
 	if label := query.Fold(c.Label); label != want.Label && slices.Contains([]string{"not found", "none", "no match", "not visible", "absent"}, label) {
 		return "its own label says that there is none"
@@ -89,7 +90,15 @@ func (s *sight) claim(c ground.Candidate, mentions []image.Rectangle) fingerprin
 		}
 	}
 	claim.WholeScreen = s.query.Comparative || len(claim.Anchors) < scopes
+	claim.Nearby = claim.WholeScreen && !ranks(s.query)
 	return claim
+}
+
+// ranks reports whether q weighs its target against others that may be anywhere.
+// To be between two things is a matter of its neighbours alone.
+func ranks(q query.Query) bool {
+	rest, err := query.Parse(strings.NewReplacer(" between ", " ", "之间", "").Replace(q.Text))
+	return q.Comparative && (err != nil || rest.Comparative)
 }
 
 // contradict returns what masks, the DOM or OCR say against a model's box.

@@ -1,14 +1,18 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"image"
 	"slices"
 	"time"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/fingerprint"
 	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/read/dom"
 )
@@ -40,14 +44,11 @@ func (l *lookup) recheck(ctx context.Context, found *Found) error {
 			return err
 		}
 		frame := l.inScope(now)
-		hit, miss := found.Proof.Find(frame, l.pointer(frame))
-		if miss != nil && found.claim.WholeScreen {
-			if ok, err := l.onlyRestless(ctx, found, frame); ok || err != nil {
-				return err
-			}
-		}
-		if miss != nil {
-			return &Refusal{Outcome: fallback.Unsure, Retry: true, Reason: "it was found, but the screen changed before input: " + miss.Error()}
+		hit, err := l.amidMotion(ctx, found, frame)
+		if miss, ok := errors.AsType[*fingerprint.Miss](err); ok {
+			return &Refusal{Outcome: fallback.Unsure, Retry: true, Reason: "it was found, but the screen changed before input: " + miss.Reason}
+		} else if err != nil {
+			return err
 		}
 		stayed := hit.Point == found.claim.Point
 		found.place(frame, hit.Claim)
@@ -58,38 +59,63 @@ func (l *lookup) recheck(ctx context.Context, found *Found) error {
 	return &Refusal{Retry: true, Reason: "it was found, but it keeps moving"}
 }
 
-// onlyRestless reports whether an answer that depends on the whole screen
-// survives on frame, because the target is untouched and all that changed
-// changes by itself. Without this, a clock would outdate every such answer.
-func (l *lookup) onlyRestless(ctx context.Context, found *Found, frame *coords.Frame) (bool, error) {
-	patches := changes(found.Frame, frame)
-	if overlapsAny(found.claim.Box, pixel.Diff(found.Frame.Image, frame.Image)) {
-		return false, nil
+// amidMotion is Proof.Find on a frame that is first watched, to learn which of
+// its changes come of something that keeps changing by itself. The proof says
+// whether the answer can depend on those.
+func (l *lookup) amidMotion(ctx context.Context, found *Found, frame *coords.Frame) (fingerprint.Hit, error) {
+	hit, miss := found.Proof.Find(frame, l.pointer(frame))
+	patches := pixel.Diff(found.Frame.Image, frame.Image)
+	if overlapsAny(found.claim.Box, patches) {
+		return hit, miss
 	}
-	var restless []image.Rectangle
 	reach := int(2 * speck * frame.Scale()) // a clock's minutes are beside its seconds
-	for end := time.Now().Add(tick); ; {
-		patches = slices.DeleteFunc(patches, func(r image.Rectangle) bool {
-			return overlapsAny(r.Inset(-reach), restless) && small(r, frame, 4*speck)
-		})
-		if len(patches) == 0 {
-			return true, nil
-		}
-		if time.Now().After(end) {
-			return false, nil
-		}
+	watched, restless := *frame, slices.Clone(found.Frame.Moving)
+	for end := time.Now().Add(tick); miss != nil && time.Now().Before(end); {
 		if err := browser.Sleep(ctx, maxPoll); err != nil {
-			return false, err
+			return hit, err
 		}
 		now, err := l.page.snapshot(ctx)
 		if err != nil {
-			return false, err
+			return hit, err
 		}
-		restless = pixel.Diff(frame.Image, l.inScope(now).Image)
-		if overlapsAny(found.claim.Box, restless) || slices.ContainsFunc(restless, func(r image.Rectangle) bool { return !small(r, frame, 4*speck) }) {
-			return false, nil
+		restless = append(restless, pixel.Diff(frame.Image, l.inScope(now).Image)...)
+		if overlapsAny(found.claim.Box, restless) {
+			break
 		}
+		moved := slices.DeleteFunc(slices.Clone(patches), func(r image.Rectangle) bool { return !overlapsAny(r.Inset(-reach), restless) })
+		watched.Moving = slices.Concat(moved, restless)
+		hit, miss = found.Proof.Find(&watched, l.pointer(frame))
 	}
+	return hit, miss
+}
+
+// On returns how far a target that was found in pixels has moved on a later
+// frame, or false if it is not there. It excuses more than the proof does:
+// whatever happens elsewhere, and any change of colour that hover may bring.
+func (f *Found) On(frame *coords.Frame) (shift coords.Point, ok bool) {
+	was, c := f.Frame, f.claim
+	changed := func(r image.Rectangle) bool { return !ink.Repainted(was, frame, r) }
+	if was.Image.Rect == frame.Image.Rect && !changed(cmp.Or(c.Ink, c.Box)) && !slices.ContainsFunc(c.Anchors, changed) {
+		return shift, true
+	}
+	hit, miss := f.Proof.Find(frame, new(frame.Pixel(f.Point)))
+	from, to := frame.Point(c.Point), frame.Point(hit.Point)
+	return coords.Point{X: to.X - from.X, Y: to.Y - from.Y}, miss == nil
+}
+
+// Overwritten reports whether a later frame has a word at the point, beside the
+// target's own label, where there was none.
+func (f *Found) Overwritten(frame *coords.Frame) bool {
+	const padding = 12 // CSS pixels from a button's label to its edge
+	at := frame.Rect(coords.Box{X: f.Point.X - padding, Y: f.Point.Y - padding, W: 2 * padding, H: 2 * padding})
+	own := cmp.Or(f.claim.Ink, f.claim.Box)
+	if frame.Pixel(f.Point).In(own) || ink.Repainted(f.Frame, frame, at) {
+		return false
+	}
+	return slices.ContainsFunc(ink.Lines(frame), func(line image.Rectangle) bool {
+		word := line.Dx() > 2*line.Dy()
+		return word && line.Overlaps(at) && !line.Overlaps(own) && !ink.Repainted(f.Frame, frame, line)
+	})
 }
 
 // admit hit-tests a pixel answer against the DOM.

@@ -150,7 +150,7 @@ func (s *Screen) locate(ctx context.Context, t *Trace, target Target, scope bool
 		if within == nil {
 			return nil, err
 		}
-		look.frame = confine(s.frame, within.Box)
+		look.frame, look.scope = confine(s.frame, within.Box), s.frame.Rect(within.Box)
 	}
 	found, verdicts, err := climb(ctx, s.client.pixelRungs(look, look.text, nil, func(ctx context.Context) (*Found, fallback.Verdict, error) {
 		if t.model == nil {

@@ -20,6 +20,8 @@ type sight struct {
 	key    fingerprint.Key
 	frame  *coords.Frame
 	masks  []coords.Box
+	// scope is the part of the frame that In leaves, or empty.
+	scope image.Rectangle
 	// pointer is where the mouse rests, if that is known.
 	pointer *image.Point
 	// veto, if set, returns what the DOM says against an answer at p, or "".

@@ -17,6 +17,23 @@ async function (command, text) {
     else for (const type of ['input', 'change']) this.dispatchEvent(new Event(type, {bubbles: true, composed: type === 'input'}));
   }
 
+  // The focus may be taken at any moment, so only the page can keep input from going astray.
+  if (command === 'guard' || command === 'unguard') {
+    globalThis.descryGuard?.abort();
+    if (command === 'unguard') return {strayed: globalThis.descryGuard?.strayed};
+    const guard = globalThis.descryGuard = new AbortController();
+    const options = {capture: true, signal: AbortSignal.any([guard.signal, AbortSignal.timeout(10000)])};
+    const stop = (event) => {
+      if (event.composedPath().includes(this) || this.getRootNode().activeElement === this) return;
+      guard.strayed = true;
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    };
+    for (const type of editable ? ['keydown', 'beforeinput'] : ['keydown']) addEventListener(type, stop, options);
+    for (const type of ['keyup', 'input']) addEventListener(type, () => guard.abort(), options);
+    return {strayed: this.getRootNode().activeElement !== this && this !== document.documentElement};
+  }
+
   // The events are kept whole, as their handlers run after this listener.
   if (!globalThis.descryKeys) {
     globalThis.descryKeys = {};

@@ -5,6 +5,7 @@ package typing
 import (
 	"context"
 	_ "embed"
+	"fmt"
 	"time"
 
 	"github.com/descry/descry/coords"
@@ -36,6 +37,8 @@ type Focus struct {
 	Caret string
 	// Handled is set if a script took the last key that the element was sent.
 	Handled bool
+	// Strayed is set by a guard, if keys go or went elsewhere.
+	Strayed bool
 
 	frame *browser.Frame
 	node  int
@@ -80,6 +83,19 @@ func (f *Focus) call(ctx context.Context, command string, args ...any) (*Focus, 
 // Eval calls the JavaScript function fn with the element as this.
 func (f *Focus) Eval(ctx context.Context, fn string, result any, args ...any) error {
 	return f.frame.EvalOn(ctx, f.node, fn, result, args...)
+}
+
+// Guard runs send, and has the page drop its input if another element has the focus by then.
+func (f *Focus) Guard(ctx context.Context, send func() error) error {
+	before, err := f.call(ctx, "guard")
+	if err == nil && !before.Strayed {
+		err = send()
+	}
+	after, _ := f.call(ctx, "unguard") // if the input opened a dialog or a page, the guard ends by itself
+	if err == nil && (before.Strayed || after.Strayed) {
+		err = fmt.Errorf("%w: something else took the focus, so nothing was typed", ErrLost)
+	}
+	return err
 }
 
 // Is reports whether f and g are one element.

@@ -49,15 +49,10 @@ func Replace(ctx context.Context, tab *browser.Tab, editor *Focus, text string) 
 	if err != nil {
 		return err
 	}
-	if now, err := Focused(ctx, tab); err != nil {
-		return err
-	} else if !now.Is(editor) {
-		return fmt.Errorf("%w: the editor lost focus, so nothing was typed", ErrLost)
-	}
 	if text != "" {
-		err = tab.InsertText(ctx, text)
+		err = editor.Guard(ctx, func() error { return tab.InsertText(ctx, text) })
 	} else if before.Value != "" {
-		err = tab.Press(ctx, "Delete")
+		err = editor.Guard(ctx, func() error { return tab.Press(ctx, "Delete") })
 	}
 	if err != nil {
 		return err

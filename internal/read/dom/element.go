@@ -87,6 +87,11 @@ type Element struct {
 // Drawn reports whether the element shows pixels and not text of its own.
 func (e *Element) Drawn() bool { return e.Role == "canvas" }
 
+// In reports whether the element lies in box. A line of a list may be far wider than its text.
+func (e *Element) In(box coords.Box) bool {
+	return box.Contains(e.Box.Center()) || e.Role == "option" && box.Contains(e.Box.At(0, 0.5))
+}
+
 func (e *Element) String() string {
 	if e.Name == "" {
 		return "the " + e.Role
@@ -113,6 +118,9 @@ type reach struct {
 
 // Check scrolls the element into view and checks it for a need.
 func (e *Element) Check(ctx context.Context, need Need) (Result, error) {
+	if region := e.view.page.Region; region != nil && !e.Hidden && !e.In(*region) {
+		return Result{Status: Absent, Reason: "nothing that matches lies in the scope"}, nil
+	}
 	var r reach
 	// A sticky bar or a parent frame may hide it at one alignment and not at another.
 	for _, block := range [...]string{"", "center", "end", "start"} {
@@ -158,8 +166,9 @@ func (e *Element) reach(ctx context.Context, need Need, block string) (r reach, 
 }
 
 // Hits says what input at p would land on in place of the element, or "". It
-// also reports whether the element's name, row or state has changed.
-func (e *Element) Hits(ctx context.Context, p coords.Point) (blocker string, changed bool, err error) {
+// also reports whether the element's name, row or state has changed. With
+// strict set, a control inside it counts too, if some other point is free of one.
+func (e *Element) Hits(ctx context.Context, p coords.Point, strict bool) (blocker string, changed bool, err error) {
 	type step struct {
 		view *view
 		id   string
@@ -174,7 +183,7 @@ func (e *Element) Hits(ctx context.Context, p coords.Point) (blocker string, cha
 			Inner   coords.Point
 			Element Element
 		}
-		if err := s.view.call(ctx, 0, "hits", &answer, object{"id": s.id, "point": p}); err != nil {
+		if err := s.view.call(ctx, 0, "hits", &answer, object{"id": s.id, "point": p, "strict": strict}); err != nil {
 			return "", false, err
 		}
 		if answer.Blocker != "" {

@@ -15,6 +15,9 @@ type Page struct {
 	// Masks are selectors. No name, context, reason or selector that comes from
 	// the page, or from an element found on it, shows the text of what they match.
 	Masks []string
+	// Region, if set, is a scope known only by its place on the screen. Nothing
+	// outside it is scrolled to, since that would bring it there.
+	Region *coords.Box
 }
 
 // Hit is what lies at a point that was chosen from pixels.
@@ -26,6 +29,8 @@ type Hit struct {
 	Element *Element
 	// Top is the element that input would land on, whatever it is.
 	Top *Element
+	// Outside is set for a point that is off the screen.
+	Outside bool
 	// Blocked says why input would not reach what is seen, or is empty.
 	Blocked string
 }

@@ -173,11 +173,12 @@ async function lift({id, points, need}) {
 const toClient = (p) => ({x: p.x + visualViewport.offsetLeft, y: p.y + visualViewport.offsetTop});
 
 /** Says what keeps input at a point from an element. For a frame's owner, it also carries the point inside. */
-function hits({id, point}) {
+function hits({id, point, strict}) {
   const el = elementOf(id);
   if (!el) return {blocker: 'nothing: the element has left the page'};
   const p = toClient(point);
   const hit = elementAt(p);
-  if (!reaches(hit, el, false)) return {blocker: hit ? phrase(hit) : 'nothing: the point is off the screen'};
+  const avoidable = () => pointsOn(el).some((other) => reaches(elementAt(other), el, true));
+  if (!reaches(hit, el, false) || (strict && !reaches(hit, el, true) && avoidable())) return {blocker: hit ? phrase(hit) : 'nothing: the point is off the screen'};
   return {inner: isFrame(el) ? apply(matrixOf(el).inverse(), p) : point, element: describe(el)};
 }

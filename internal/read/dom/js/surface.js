@@ -47,7 +47,7 @@ function hitTest(point) {
   const p = toClient(point);
   const stack = stackAt(p);
   const [hit] = stack;
-  if (!hit) return {blocked: 'the point is off the screen'};
+  if (!hit) return {outside: true, blocked: 'the point is off the screen'};
   if (isFrame(hit)) return {frame: handleOf(hit), inner: apply(matrixOf(hit).inverse(), p)};
 
   // Hit testing skips what is inert or ignores the pointer, but a person still sees it.

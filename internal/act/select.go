@@ -1,4 +1,4 @@
-package descry
+package act
 
 import (
 	"context"
@@ -19,17 +19,14 @@ import (
 	"github.com/descry/descry/internal/read/dom"
 )
 
-// Select chooses the option with the given label. A native list is set
-// directly, since its popup is not part of the page, and also takes an option's
-// value. Any other is clicked open, and the option is looked for only in what
-// that brought up.
-func (l Locator) Select(ctx context.Context, option string, opts ...Option) error {
+// Select chooses the option with the given label.
+func (a Action) Select(ctx context.Context, option string) error {
 	if query.Fold(option) == "" {
-		l.err = errors.Join(l.err, errors.New("the option to select is empty"))
+		a.Err = errors.Join(a.Err, errors.New("the option to select is empty"))
 	}
-	var popup *Box
+	var popup *coords.Box
 	var before dom.Listing // the controls of the page with the list closed
-	_, err := l.do(ctx, "select", dom.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) (err error) {
+	_, err := a.do(ctx, "select", dom.NeedClick, func(ctx context.Context, found *engine.Found) (err error) {
 		if e := found.Element; e != nil {
 			if native, err := selectNative(ctx, e, option); native || err != nil {
 				return err
@@ -39,34 +36,35 @@ func (l Locator) Select(ctx context.Context, option string, opts ...Option) erro
 				return nil
 			}
 		}
-		if before, err = l.page.engine().Outline(ctx, dom.Survey{}); err != nil {
+		if before, err = a.Page.Outline(ctx, dom.Survey{}); err != nil {
 			return err
 		}
-		popup, err = l.openList(ctx, found, s)
+		popup, err = a.openList(ctx, found)
 		return err
 	})
 	if err != nil || popup == nil {
 		return err
 	}
-	choice := Locator{page: l.page, target: engine.Target{Description: option, Kinds: []query.Kind{query.Option, query.MenuItem, ""}}}
-	_, err = choice.request(ctx, engine.Request{Action: "click", Need: dom.NeedClick, Region: popup}, opts,
-		func(ctx context.Context, found *engine.Found, s settings) error {
+	choice := a
+	choice.Target = engine.Target{Description: option, Kinds: []query.Kind{query.Option, query.MenuItem, ""}}
+	_, err = choice.request(ctx, engine.Request{Action: "click", Need: dom.NeedClick, Region: popup},
+		func(ctx context.Context, found *engine.Found) error {
 			if e := found.Element; e != nil && slices.ContainsFunc(before.Controls, func(c *dom.Control) bool { return c.ID == e.ID && !c.Hidden && c.Role != "option" }) {
 				return &engine.Refusal{Outcome: fallback.NotFound, Retry: true, Reason: e.String() + " was there before the list opened, so it is none of its options"}
 			}
-			return l.tab().Click(ctx, found.Point, choice.pointer(browser.Pointer{}, found, s))
+			return choice.click(ctx, found, browser.Pointer{})
 		})
 	return err
 }
 
 // openList clicks the target and returns the part of the screen that changed.
-func (l Locator) openList(ctx context.Context, found *engine.Found, s settings) (*Box, error) {
-	page := l.page.engine()
+func (a Action) openList(ctx context.Context, found *engine.Found) (*coords.Box, error) {
+	page := a.Page
 	before, err := page.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.tab().Click(ctx, found.Point, l.pointer(browser.Pointer{}, found, s)); err != nil {
+	if err := a.click(ctx, found, browser.Pointer{}); err != nil {
 		return nil, err
 	}
 	for end := time.Now().Add(reacting); time.Now().Before(end); {
@@ -83,7 +81,7 @@ func (l Locator) openList(ctx context.Context, found *engine.Found, s settings) 
 
 // opened returns the bounds of what changed, or nothing if that is only the
 // control's own focus ring.
-func opened(before, after *coords.Frame, control Box) image.Rectangle {
+func opened(before, after *coords.Frame, control coords.Box) image.Rectangle {
 	margin := int(16 * after.Scale())
 	area := ink.Union(pixel.Diff(before.Image, after.Image))
 	if area.In(after.Rect(control).Inset(-margin)) {

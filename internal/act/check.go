@@ -1,4 +1,4 @@
-package descry
+package act
 
 import (
 	"context"
@@ -11,24 +11,10 @@ import (
 	"github.com/descry/descry/internal/tick"
 )
 
-// reacting is how long an app may take to show the effect of a click.
-const reacting = 1500 * time.Millisecond
-
-// Check makes sure that a checkbox, radio button or switch is on. It reads the
-// state first, clicks only if it must, and confirms the change. On a canvas the
-// state comes from pixels, and if they do not show it the error is [ErrUnsure].
-func (l Locator) Check(ctx context.Context, opts ...Option) error {
-	return l.setChecked(ctx, "check", true, opts)
-}
-
-// Uncheck is the opposite of [Locator.Check].
-func (l Locator) Uncheck(ctx context.Context, opts ...Option) error {
-	return l.setChecked(ctx, "uncheck", false, opts)
-}
-
-func (l Locator) setChecked(ctx context.Context, name string, want bool, opts []Option) error {
-	_, err := l.do(ctx, name, dom.NeedClick, opts, func(ctx context.Context, found *engine.Found, s settings) error {
-		checked, known, err := l.readChecked(ctx, found)
+// SetChecked brings a checkbox to a state, and logs that under name.
+func (a Action) SetChecked(ctx context.Context, name string, want bool) error {
+	_, err := a.do(ctx, name, dom.NeedClick, func(ctx context.Context, found *engine.Found) error {
+		checked, known, err := a.readChecked(ctx, found)
 		switch {
 		case err != nil:
 			return err
@@ -37,14 +23,15 @@ func (l Locator) setChecked(ctx context.Context, name string, want bool, opts []
 		case checked == want:
 			return nil
 		}
-		if err := l.tab().Click(ctx, found.Point, l.pointer(browser.Pointer{}, found, s)); err != nil {
+		if err := a.click(ctx, found, browser.Pointer{}); err != nil {
 			return err
 		}
 		for end := time.Now().Add(reacting); time.Now().Before(end); {
-			if checked, known, err = l.readChecked(ctx, found); err != nil || known && checked == want {
+			checked, known, err = a.readChecked(ctx, found)
+			if err != nil || known && checked == want {
 				return err
 			}
-			if err := l.tab().NextFrame(ctx); err != nil {
+			if err := a.Page.Tab().NextFrame(ctx); err != nil {
 				return err
 			}
 		}
@@ -55,10 +42,14 @@ func (l Locator) setChecked(ctx context.Context, name string, want bool, opts []
 
 // readChecked returns the target's state. On a canvas it also moves found's
 // point onto the checkbox, which need not be in the middle of its cell.
-func (l Locator) readChecked(ctx context.Context, found *engine.Found) (checked, known bool, err error) {
-	if e := found.Element; e != nil {
+func (a Action) readChecked(ctx context.Context, found *engine.Found) (checked, known bool, err error) {
+	if found.Element != nil {
+		e, err := current(ctx, found)
+		if e == nil {
+			return false, false, err
+		}
 		var state *bool
-		err := e.Eval(ctx, `async function () {
+		err = e.Eval(ctx, `async function () {
 			await new Promise((done) => setTimeout(done)); // after the timers that a click has set
 			if (this.matches('input[type=checkbox], input[type=radio]')) return this.checked;
 			const state = this.ariaChecked ?? this.ariaPressed;
@@ -66,7 +57,7 @@ func (l Locator) readChecked(ctx context.Context, found *engine.Found) (checked,
 		}`, &state)
 		return state != nil && *state, state != nil, err
 	}
-	frame, err := l.page.engine().Snapshot(ctx)
+	frame, err := a.Page.Snapshot(ctx)
 	if err != nil {
 		return false, false, err
 	}

@@ -1,4 +1,4 @@
-package descry
+package act
 
 import (
 	"context"
@@ -17,30 +17,15 @@ import (
 // lag is how far the accessible copy of a canvas may trail what is drawn.
 const lag = 350 * time.Millisecond
 
-// WaitVisible waits until the target is on the page and shown.
-func (l Locator) WaitVisible(ctx context.Context, opts ...Option) error {
-	_, err := l.do(ctx, "wait visible", dom.NeedVisible, opts, nil)
-	return err
-}
-
-// WaitGone waits until the target is known not to be there. If it still is, the
-// error is [ErrBlocked]; if no rung can tell, it is [ErrUnsure].
-func (l Locator) WaitGone(ctx context.Context, opts ...Option) error {
-	_, err := l.request(ctx, engine.Request{Action: "wait gone", Need: dom.NeedVisible, Gone: true}, opts, nil)
-	return err
-}
-
-// Text returns the target's text, or a field's value. It is exact where the DOM
-// or the canvas's accessible content has it. Otherwise OCR reads the target's
-// box, a line of text to a line, and a doubtful reading is [ErrUnsure].
-func (l Locator) Text(ctx context.Context, opts ...Option) (string, error) {
-	if l.screen != nil {
-		return l.screenText(ctx, opts)
+// Text returns the target's text or value.
+func (a Action) Text(ctx context.Context) (string, error) {
+	if a.Screen != nil {
+		return a.screenText(ctx)
 	}
 	var text string
 	var since time.Time // when text was first seen
-	_, err := l.request(ctx, engine.Request{Action: "read", Need: dom.NeedVisible, Boxless: true}, opts,
-		func(ctx context.Context, found *engine.Found, _ settings) (err error) {
+	_, err := a.request(ctx, engine.Request{Action: "read", Need: dom.NeedVisible, Boxless: true},
+		func(ctx context.Context, found *engine.Found) (err error) {
 			if e := found.Element; e != nil && !e.Drawn() {
 				var now string
 				if err := e.Eval(ctx, textJS, &now); err != nil {
@@ -56,11 +41,11 @@ func (l Locator) Text(ctx context.Context, opts ...Option) (string, error) {
 			}
 			frame := found.Frame
 			if found.Element != nil {
-				if frame, err = l.page.engine().Capture(ctx); err != nil {
+				if frame, err = a.Page.Capture(ctx); err != nil {
 					return err
 				}
 			}
-			text, err = readBox(ctx, l.page.engine().Client(), frame, found.Box)
+			text, err = readBox(ctx, a.Page.Client(), frame, found.Box)
 			return err
 		})
 	if err != nil {
@@ -75,23 +60,23 @@ const textJS = `function () {
 	return (this.innerText ?? this.textContent).trim() || (this.labels?.[0]?.innerText ?? this.ariaLabel ?? this.alt ?? '').trim();
 }`
 
-func (l Locator) screenText(ctx context.Context, opts []Option) (string, error) {
-	found, err := l.locate(ctx, opts)
+func (a Action) screenText(ctx context.Context) (string, error) {
+	found, err := a.Locate(ctx)
 	if err != nil {
 		return "", err
 	}
-	text, err := readBox(ctx, (*engine.Screen)(l.screen).Client(), found.Frame, found.Box)
+	text, err := readBox(ctx, a.Screen.Client(), found.Frame, found.Box)
 	if refusal, ok := errors.AsType[*engine.Refusal](err); ok {
-		return "", &Error{Description: l.String(), Outcome: refusal.Outcome, Verdicts: []Verdict{{Rung: fallback.Text, Outcome: refusal.Outcome, Reason: refusal.Reason}}}
+		return "", &fallback.Error{Description: a.Target.String(), Outcome: refusal.Outcome, Verdicts: []fallback.Verdict{{Rung: fallback.Text, Outcome: refusal.Outcome, Reason: refusal.Reason}}}
 	} else if err != nil {
-		return "", &Error{Description: l.String(), Outcome: fallback.Failed, Cause: err}
+		return "", &fallback.Error{Description: a.Target.String(), Outcome: fallback.Failed, Cause: err}
 	}
 	return text, nil
 }
 
 // readBox returns the text that OCR reads in box. Runs on one line are joined
 // by spaces.
-func readBox(ctx context.Context, c *engine.Client, frame *coords.Frame, box Box) (string, error) {
+func readBox(ctx context.Context, c *engine.Client, frame *coords.Frame, box coords.Box) (string, error) {
 	const legible = 0.5 // the confidence under which a reading is as likely wrong as right
 	lines, err := c.Reader().Read(ctx, frame, frame.Rect(box), "")
 	if err != nil {

@@ -1,0 +1,130 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/engine"
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/dom"
+	"github.com/descry/descry/internal/typing"
+)
+
+const (
+	// prompting is how long a first click may take to open an editor.
+	prompting = 150 * time.Millisecond
+	// reach is the distance, in CSS pixels, within which a prompt that the click opened is.
+	reach = 80
+)
+
+// Fill replaces the text of the target's editor, and reads it back.
+func (a Action) Fill(ctx context.Context, text string) error {
+	a.Err = errors.Join(a.Err, typing.Validate(text))
+	_, err := a.do(ctx, "fill", dom.NeedFill, func(ctx context.Context, found *engine.Found) error {
+		editor, err := a.openEditor(ctx, found)
+		if err != nil {
+			return err
+		}
+		return refuseLost(typing.Replace(ctx, a.Page.Tab(), editor, text))
+	})
+	return err
+}
+
+func refuseLost(err error) error {
+	if errors.Is(err, typing.ErrLost) {
+		return &engine.Refusal{Reason: err.Error()}
+	}
+	return err
+}
+
+// openEditor gives focus to the target's editor.
+func (a Action) openEditor(ctx context.Context, found *engine.Found) (*typing.Focus, error) {
+	if e := found.Element; e != nil && e.Editable {
+		// It is not clicked, since that opens the pickers and suggestions of some fields.
+		if err := a.hover(ctx, found); err != nil {
+			return nil, err
+		}
+		return a.focus(ctx, e)
+	}
+	if q, _ := query.Parse(a.Target.Description); q.Main.Kind == query.Button || q.Main.Kind == query.Link {
+		return nil, &engine.Refusal{Reason: fmt.Sprintf("a %s takes no text", q.Main.Kind)}
+	}
+	tab := a.Page.Tab()
+	before, err := typing.Focused(ctx, tab)
+	if err != nil {
+		return nil, err
+	}
+	m, err := a.aim(ctx, found, true)
+	if err != nil {
+		return nil, err
+	}
+	if err := tab.Click(ctx, found.Point, a.pointer(browser.Pointer{}, m)); err != nil {
+		return nil, err
+	}
+	// An editor elsewhere, such as a search box that kept the focus, is not the target's.
+	place := found.Box
+	if m.chosen {
+		place = coords.Box{X: found.Point.X, Y: found.Point.Y}
+	}
+	clicked, ok, err := typing.Await(ctx, tab, prompting, func(f *typing.Focus) bool { return f.At(place) || f.At(grow(place, reach)) && !f.Is(before) })
+	if ok || err != nil {
+		return clicked, err
+	}
+	twice := browser.Pointer{Count: 2, BeforePress: m.check, BetweenPresses: m.unobstructed}
+	if found.Element != nil { // the click may have had it rendered anew
+		twice.BeforePress = m.unobstructed
+	}
+	if err := tab.Click(ctx, found.Point, twice); err != nil {
+		return nil, final(err)
+	}
+	editor, ok, err := typing.Await(ctx, tab, typing.Opening, func(f *typing.Focus) bool { return f.At(place) || !f.Is(clicked) })
+	if err == nil && !ok {
+		err = &engine.Refusal{Reason: "no editor opened after a click and a double click, so nothing was typed or cleared; if the app reads keys itself, use Page.Type"}
+	}
+	return editor, err
+}
+
+// Press focuses the target, and presses a key or a combination.
+func (a Action) Press(ctx context.Context, keys string) error {
+	_, err := browser.ParseKeys(keys)
+	a.Err = errors.Join(a.Err, err)
+	_, err = a.do(ctx, "press", dom.NeedClick, func(ctx context.Context, found *engine.Found) error {
+		focus, err := a.focusForKeys(ctx, found)
+		if err != nil {
+			return err
+		}
+		return refuseLost(focus.Guard(ctx, func() error { return a.Page.Tab().Press(ctx, keys) }))
+	})
+	return err
+}
+
+func (a Action) focusForKeys(ctx context.Context, found *engine.Found) (*typing.Focus, error) {
+	if e := found.Element; e != nil && !e.Drawn() {
+		return a.focus(ctx, e)
+	}
+	if err := a.click(ctx, found, browser.Pointer{}); err != nil {
+		return nil, err
+	}
+	focus, err := typing.Focused(ctx, a.Page.Tab())
+	if err == nil && focus.Editor && !focus.At(grow(found.Box, reach)) {
+		err = &engine.Refusal{Reason: "it was clicked, but a field elsewhere has the focus, so no key was pressed; if the key is meant for that, use Page.Press"}
+	}
+	return focus, err
+}
+
+// Type sends text to whatever has focus.
+func Type(ctx context.Context, page *engine.Page, text string) error {
+	err := errors.Join(page.Usable(), typing.Validate(text))
+	if err == nil {
+		err = typing.Type(ctx, page.Tab(), text)
+	}
+	if errors.Is(err, typing.ErrLost) {
+		err = fmt.Errorf("%w: %w", fallback.ErrBlocked, err)
+	}
+	return err
+}
