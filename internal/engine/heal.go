@@ -12,6 +12,7 @@ import (
 	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/heal"
 	"github.com/descry/descry/internal/read/dom"
+	"github.com/descry/descry/internal/resolve"
 )
 
 // selectorGrace is how long a selector may match nothing before a heal starts.
@@ -71,7 +72,7 @@ func (l *lookup) trySelector(ctx context.Context) (found *Found, final bool, err
 	if found != nil && !l.req.Gone {
 		l.noteWorking(ctx, found.Element)
 	}
-	return found, err != nil || l.dom.Status != dom.Absent, err
+	return found, err != nil || l.dom.Status != resolve.Absent, err
 }
 
 // heal climbs the rungs that may stand in for a broken selector.
@@ -89,7 +90,7 @@ func (l *lookup) heal(ctx context.Context) (found *Found, err error) {
 			if c == nil || why == "" {
 				return found, err
 			}
-			l.dom.Status, l.dom.Element = dom.Absent, nil
+			l.dom.Status, l.dom.Element = resolve.Absent, nil
 			l.say(fallback.Verdict{Rung: fallback.Semantic, Outcome: fallback.NotFound, Reason: fmt.Sprintf("%s matches, but %s", e, why),
 				Candidates: []fallback.Candidate{{Label: e.Name, Box: e.Box, Confidence: 1, Rejected: why}}})
 		}
@@ -117,7 +118,7 @@ func (l *lookup) similar(ctx context.Context) (*Found, error) {
 		c, v := l.past.Similar(listing.Controls, l.query)
 		if i := slices.IndexFunc(l.verdicts, fallback.Verdict.Settled); i >= 0 && (c != nil || l.past.Twins && v.Outcome == fallback.NotFound) {
 			l.verdicts[i].Outcome = fallback.Pass
-			l.dom.Status = dom.Absent
+			l.dom.Status = resolve.Absent
 		}
 		if c == nil {
 			return nil, v, nil

@@ -12,22 +12,20 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/fingerprint"
 	"github.com/descry/descry/internal/ink"
-	"github.com/descry/descry/internal/layout"
 	"github.com/descry/descry/internal/model/ground"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/drawn"
+	"github.com/descry/descry/internal/resolve"
 	"github.com/descry/descry/vision"
 )
 
 // model is the model rung: it asks, then puts the answer through the gate.
 func (s *sight) model(ctx context.Context, model vision.Model) (*Found, fallback.Verdict, error) {
-	var mentions []image.Rectangle
-	scoped := len(s.query.Main.Scopes) > 0
-	if scoped && s.client.uses(fallback.Text) {
-		var err error
-		if mentions, err = layout.Mentions(ctx, s.client.reader, s.frame, s.query); err != nil && !unreadable(err) {
-			return nil, fallback.Verdict{}, err
-		}
+	mentions, err := s.mentions(ctx)
+	if err != nil {
+		return nil, fallback.Verdict{}, err
 	}
+	scoped := len(s.query.Main.Scopes) > 0
 	answer, err := s.client.flights.share(ctx, s.key, s.frame, func() (ground.Answer, error) {
 		return s.client.grounder(model).Locate(ctx, s.frame, ground.Question{
 			Description: s.query.Text, Subject: s.query.Key, Keep: mentions, Relative: scoped, WholeScreen: s.query.Comparative,
@@ -54,6 +52,25 @@ func (s *sight) model(ctx context.Context, model vision.Model) (*Found, fallback
 		return nil, v, err
 	}
 	return s.take(fallback.Model, s.claim(answer.Candidates[best], mentions), v)
+}
+
+// mentions returns the places of the labels of the description's scopes.
+func (s *sight) mentions(ctx context.Context) (places []image.Rectangle, err error) {
+	for _, scope := range s.query.Main.Scopes {
+		if scope.Label == "" || !s.client.uses(fallback.Text) {
+			continue
+		}
+		sheet, err := s.client.reader.Sheet(ctx, s.frame, s.query.Text, []string{scope.Label})
+		if unreadable(err) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+		for _, spot := range sheet.Spots(scope.Label) {
+			places = append(places, spot.Box)
+		}
+	}
+	return places, nil
 }
 
 // implausible says how an answer speaks against itself, or returns "".
@@ -103,13 +120,15 @@ func ranks(q query.Query) bool {
 
 // contradict returns what masks, the DOM or OCR say against a model's box.
 func (s *sight) contradict(ctx context.Context, box coords.Box) (string, error) {
-	against, err := s.objection(ctx, fallback.Model, box.Center())
+	against, err := s.objection(ctx, fallback.Model, s.query.Main.Label, box.Center())
 	if err != nil || against != "" || !s.client.uses(fallback.Text) {
 		return against, err
 	}
-	against, err = layout.Contradicts(ctx, s.client.reader, s.frame, s.query, s.frame.Rect(box))
+	seen, err := drawn.Read(ctx, s.client.reader, s.frame, s.query, box)
 	if unreadable(err) {
 		return "", nil
+	} else if err != nil {
+		return "", err
 	}
-	return against, err
+	return resolve.Contradicts(seen, s.query, 0), nil
 }

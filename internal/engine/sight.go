@@ -8,9 +8,11 @@ import (
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/fingerprint"
-	"github.com/descry/descry/internal/layout"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/drawn"
 	"github.com/descry/descry/internal/read/text"
+	"github.com/descry/descry/internal/resolve"
+	"github.com/descry/descry/internal/scene"
 )
 
 // sight is the pixel rungs at work on one frame, live or saved.
@@ -25,7 +27,7 @@ type sight struct {
 	// pointer is where the mouse rests, if that is known.
 	pointer *image.Point
 	// veto, if set, returns what the DOM says against an answer at p, or "".
-	veto func(ctx context.Context, rung fallback.Source, p coords.Point) (string, error)
+	veto func(ctx context.Context, rung fallback.Source, label string, p coords.Point) (string, error)
 
 	// legible is set once OCR has read the frame.
 	legible bool
@@ -79,58 +81,85 @@ func (s *sight) remember(ctx context.Context, found *Found) {
 	}
 }
 
+// text is the rung that resolves the description on what is read from the frame.
 func (s *sight) text(ctx context.Context) (*Found, fallback.Verdict, error) {
-	r, err := s.read(ctx)
+	seen, r, err := s.resolve(ctx)
 	if unreadable(err) {
 		return nil, pass("%v", err), nil
 	} else if err != nil {
 		return nil, fallback.Verdict{}, err
 	}
 	s.legible = true
-	v := fallback.Verdict{Outcome: fallback.Unsure, Reason: r.Reason}
-	rejected := "it does not fit the description"
-	switch r.Status {
-	case layout.Found:
-		against, err := s.objection(ctx, fallback.Text, s.frame.Point(r.Point))
-		if err != nil || against != "" {
-			return nil, pass("read %q, but %s", r.Label, against), err
-		}
-		return s.take(fallback.Text, fingerprint.Claim{
-			Box: r.Box, Point: r.Point, Ink: r.Ink, Anchors: r.Anchors, WholeScreen: r.WholeScreen,
-			Label: r.Label, Source: string(fallback.Text), Confidence: r.Confidence,
-		}, v)
-	case layout.Absent:
-		v.Outcome = fallback.NotFound
-	case layout.Ambiguous:
-		v.Outcome, rejected = fallback.Ambiguous, "another fits as well"
+	v := fallback.Verdict{Outcome: outcomeOf(r.Status), Reason: r.Reason}
+	for _, id := range r.Others {
+		n := seen.Nodes[id]
+		v.Candidates = append(v.Candidates, fallback.Candidate{Label: n.Text, Box: n.Label, Confidence: n.Confidence, Rejected: rejection(r.Status)})
 	}
-	for _, line := range r.Others {
-		v.Candidates = append(v.Candidates, fallback.Candidate{Label: line.Text, Box: s.frame.Box(line.Box), Confidence: line.Confidence, Rejected: rejected})
+	if r.Status != resolve.Found {
+		return nil, v, nil
 	}
-	return nil, v, nil
+	n := seen.Nodes[r.Match]
+	against, err := s.objection(ctx, fallback.Text, n.Text, n.Point)
+	if err != nil || against != "" {
+		return nil, pass("read %q, but %s", n.Text, against), err
+	}
+	return s.take(fallback.Text, fingerprint.Claim{
+		Box: s.frame.Rect(n.Box), Point: s.frame.Pixel(n.Point), Ink: s.frame.Rect(n.Label), Anchors: s.rects(r.Anchors), WholeScreen: r.WholeScreen,
+		Label: n.Text, Source: string(fallback.Text), Confidence: n.Confidence,
+	}, v)
 }
 
-// read matches the description against the frame's text. Rivals that the DOM
-// rules out, such as a heading with a button's name, are left out of it.
-func (s *sight) read(ctx context.Context) (layout.Result, error) {
-	const most = 8 // each costs a hit test
-	r, err := layout.Find(ctx, s.client.reader, s.frame, s.query)
-	if err != nil || r.Status == layout.Found || r.Status == layout.Absent || len(r.Others) > most {
-		return r, err
+func (s *sight) rects(boxes []coords.Box) (rects []image.Rectangle) {
+	for _, box := range boxes {
+		rects = append(rects, s.frame.Rect(box))
 	}
-	var out []coords.Box
-	for _, rival := range r.Others {
-		box := s.frame.Box(rival.Box)
-		if against, err := s.objection(ctx, fallback.Text, box.Center()); err != nil {
-			return r, err
-		} else if against != "" {
-			out = append(out, box)
+	return rects
+}
+
+// resolve reads the frame and resolves the description on it. Rivals that the
+// DOM rules out, such as a heading with a button's name, are left out.
+func (s *sight) resolve(ctx context.Context) (*scene.Scene, resolve.Result, error) {
+	const most = 8 // each costs a hit test
+	seen, err := drawn.Read(ctx, s.client.reader, s.frame, s.query)
+	if err != nil {
+		return nil, resolve.Result{}, err
+	}
+	r := resolve.Find(seen, s.query)
+	if r.Status == resolve.Absent || len(r.Others) > most {
+		return seen, r, nil
+	}
+	left := len(r.Others)
+	for _, id := range r.Others {
+		rival := &seen.Nodes[id]
+		against, err := s.objection(ctx, fallback.Text, rival.Text, rival.Point)
+		if err != nil {
+			return nil, r, err
+		}
+		if against != "" {
+			rival.Kinds = nil
+			left--
 		}
 	}
-	if len(out) == 0 || len(out) == len(r.Others) {
-		return r, nil
+	if left > 0 {
+		r = resolve.Find(seen, s.query)
 	}
-	return layout.Find(ctx, s.client.reader, mask(s.frame, out), s.query)
+	return seen, r, nil
+}
+
+// outcomeOf returns the outcome of a rung whose scene gave status.
+func outcomeOf(status resolve.Status) fallback.Outcome {
+	return [...]fallback.Outcome{
+		resolve.Unknown: fallback.Unsure, resolve.Found: fallback.Found, resolve.Absent: fallback.NotFound,
+		resolve.Ambiguous: fallback.Ambiguous, resolve.Blocked: fallback.Blocked,
+	}[status]
+}
+
+// rejection says why the others of a result with this status were not taken.
+func rejection(status resolve.Status) string {
+	if status == resolve.Ambiguous {
+		return "another fits as well"
+	}
+	return "it does not fit the description"
 }
 
 // unreadable reports whether err only means that OCR has nothing to offer.
@@ -139,7 +168,7 @@ func unreadable(err error) bool {
 }
 
 // objection returns why an answer of rung at p cannot stand, or "".
-func (s *sight) objection(ctx context.Context, rung fallback.Source, p coords.Point) (string, error) {
+func (s *sight) objection(ctx context.Context, rung fallback.Source, label string, p coords.Point) (string, error) {
 	for _, m := range s.masks {
 		if m.Contains(p) {
 			return "that place is masked", nil
@@ -148,5 +177,5 @@ func (s *sight) objection(ctx context.Context, rung fallback.Source, p coords.Po
 	if s.veto == nil {
 		return "", nil
 	}
-	return s.veto(ctx, rung, p)
+	return s.veto(ctx, rung, label, p)
 }

@@ -77,6 +77,15 @@ func Centred(a, b image.Rectangle) bool {
 	return max(d, -d) <= 1+min(a.Dy(), b.Dy())/3
 }
 
+// Aligned reports whether a and b share a left edge, a right edge or a middle.
+func Aligned(a, b image.Rectangle) bool {
+	slack := 1 + min(a.Dy(), b.Dy())/3
+	return pixel.Abs(a.Min.X-b.Min.X) <= slack || pixel.Abs(a.Max.X-b.Max.X) <= slack || Centred(a, b)
+}
+
+// Holds reports whether the middle of box is in area.
+func Holds(area, box image.Rectangle) bool { return pixel.Center(box).In(area) }
+
 // Gap returns the space between a and b along each axis, negative where they overlap.
 func Gap(a, b image.Rectangle) image.Point {
 	return image.Pt(max(a.Min.X, b.Min.X)-min(a.Max.X, b.Max.X), max(a.Min.Y, b.Min.Y)-min(a.Max.Y, b.Max.Y))

@@ -26,6 +26,9 @@ func Distance(a, b []uint8) int {
 	return d
 }
 
+// Abs returns the size of n.
+func Abs(n int) int { return max(n, -n) }
+
 // Center returns the middle pixel of r.
 func Center(r image.Rectangle) image.Point { return r.Min.Add(r.Max).Div(2) }
 

@@ -11,7 +11,7 @@ type noun struct {
 	label   tokens
 	kind    Kind
 	order   int
-	side    string
+	side    Side
 	article bool
 	// grammar counts the tokens taken as grammar and not as label.
 	grammar int
@@ -70,11 +70,13 @@ func takeSide(n noun) []noun {
 		return nil
 	}
 	_, rest, _ = lead(rest, oneOf("的"))
-	kind, ok := lookUp(rest, kindOf)
-	if !ok || !kind.Container() {
+	// "Left margin" and "the Top view button" are labels.
+	capital := unicode.IsUpper(first(n.label))
+	_, kindOnly := lookUp(rest, kindOf)
+	if len(rest) == 0 || !kindOnly && (capital || unicode.IsLower(first(rest))) {
 		return nil
 	}
-	n.label, n.side, n.kind = nil, side, kind
+	n.label, n.side = rest, side
 	return []noun{n}
 }
 

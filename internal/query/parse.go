@@ -58,7 +58,7 @@ func Parse(description string) (Query, error) {
 	q := Query{Text: text, Key: key(ts), Main: main.reading()}
 	for _, p := range all {
 		for _, r := range p.reading().senses() {
-			if !slices.ContainsFunc(q.Readings, r.equal) {
+			if !slices.ContainsFunc(q.Readings, r.Equal) {
 				q.Readings = append(q.Readings, r)
 			}
 		}
@@ -141,9 +141,7 @@ func commanded(ts tokens) []parse {
 func phrases(ts tokens, depth int) []parse {
 	var out []parse
 	for _, n := range nouns(ts) {
-		if n.side == "" {
-			out = append(out, parse{target: n, grammar: n.grammar})
-		}
+		out = append(out, parse{target: n, grammar: n.grammar})
 	}
 	if depth == 0 || len(ts) > maxSplit {
 		return out
@@ -224,13 +222,13 @@ func valueInColumn(ts tokens) []parse {
 // likely a label: "Menu", "Image".
 func (p parse) vague() bool {
 	t := p.target
-	return len(t.label) == 0 && !t.article && t.order == 0 && len(p.scopes) == 0 && t.kind != Canvas
+	return len(t.label) == 0 && !t.article && t.order == 0 && t.side == Side{} && len(p.scopes) == 0 && t.kind != Canvas
 }
 
 func (p parse) reading() Reading {
-	r := Reading{Label: Fold(p.target.label.text()), Quoted: p.target.quoted(), Kind: p.target.kind, Order: p.target.order}
+	r := Reading{Label: Fold(p.target.label.text()), Quoted: p.target.quoted(), Kind: p.target.kind, Order: p.target.order, Side: p.target.side}
 	for _, s := range p.scopes {
-		r.Scopes = append(r.Scopes, Scope{s.relation, Fold(s.label.text()), s.kind, s.order, s.side})
+		r.Scopes = append(r.Scopes, Scope{Relation: s.relation, Label: Fold(s.label.text()), Kind: s.kind, Order: s.order, Side: s.side})
 	}
 	return r
 }
@@ -245,17 +243,32 @@ func (r Reading) senses() []Reading {
 		return []Reading{r, as(Field)}
 	case r.Label == "search" && r.Kind == Mark: // "the search bar"
 		return []Reading{as(Field), r}
+	case r.Label == "" && r.Kind == Row && len(r.Scopes) == 1 && r.Scopes[0].Relation == Of: // "张三的那一行"
+		return []Reading{{Label: r.Scopes[0].Label, Kind: Row, Order: r.Order}, r}
+	case r.Label != "" && !r.Kind.Container() && slices.ContainsFunc(r.Scopes, Scope.Inside):
+		return []Reading{r, r.underHeader()}
 	}
 	return []Reading{r}
 }
 
-func (r Reading) equal(s Reading) bool {
-	return r.Label == s.Label && r.Kind == s.Kind && r.Order == s.Order && slices.Equal(r.Scopes, s.Scopes)
+// underHeader takes r's label for a column's, as in "the Total of Order 1044".
+func (r Reading) underHeader() Reading {
+	column := Scope{Relation: In, Label: r.Label, Kind: Column, Implied: r.Kind != Cell}
+	r.Label, r.Quoted, r.Scopes = "", false, append(slices.Clone(r.Scopes), column)
+	if r.Kind == "" || r.Kind == Text {
+		r.Kind = Value
+	}
+	return r
+}
+
+// Equal reports whether two readings ask for the same thing.
+func (r Reading) Equal(s Reading) bool {
+	return r.Label == s.Label && r.Kind == s.Kind && r.Order == s.Order && r.Side == s.Side && slices.Equal(r.Scopes, s.Scopes)
 }
 
 func (p parse) judge() judgement {
 	t := p.target
-	words, ordered := slices.Clone(t.label), t.order != 0
+	words, ordered := slices.Clone(t.label), t.order != 0 || t.side != Side{}
 	for _, s := range p.scopes {
 		words = append(append(words, token{raw: ","}), s.label...)
 		ordered = ordered || s.order != 0

@@ -30,6 +30,9 @@ type Query struct {
 	// Comparative is set when the answer depends on the whole screen: "the
 	// tallest bar", "the second row", "the button on the left".
 	Comparative bool
+	// Typing is set by a caller that will put text into the target, so that of
+	// equal matches the one that takes text is meant.
+	Typing bool
 }
 
 // Reading is one way to take a description.
@@ -44,6 +47,8 @@ type Reading struct {
 	// Order picks one of several matches in reading order: 1 is the first and
 	// -1 the last. With 0 the match must be unique.
 	Order int
+	// Side picks the match that lies furthest that way: "the left Apply button".
+	Side Side
 	// Scopes must all hold.
 	Scopes []Scope
 }
@@ -60,9 +65,30 @@ type Scope struct {
 	// Order is as in [Reading]. "In row 7" has Label "7", and "in the 7th row"
 	// has Order 7.
 	Order int
-	// Side is "left", "right", "top" or "bottom" for "in the left menu", else empty.
-	Side string
+	// Side is as in [Reading]: "in the left menu".
+	Side Side
+	// Implied is set for a column that the description does not call one: "the
+	// Total of Order 1044".
+	Implied bool
 }
+
+// Inside reports whether the target lies in the other thing, and not beside it.
+func (s Scope) Inside() bool { return s.Relation == In || s.Relation == Of }
+
+// Holders returns the kinds of container that an inside scope may mean, the
+// likeliest first. With no kind, "for X" is first X's row and "in X" first X's panel.
+func (s Scope) Holders() []Kind {
+	switch {
+	case s.Kind.Container(), s.Label == "", s.Kind == Cell:
+		return []Kind{s.Kind}
+	case s.Relation == Of:
+		return []Kind{Row, Section}
+	}
+	return []Kind{Section, Row}
+}
+
+// Side is a direction on the screen: -1, 0 or 1 to the right and down.
+type Side struct{ X, Y int }
 
 // Relation says how a target stands to its scope.
 type Relation string
@@ -93,7 +119,8 @@ const (
 	Heading  Kind = "heading"
 	Header   Kind = "header" // header, column header; as a scope, the page's header
 	Cell     Kind = "cell"
-	Node     Kind = "node" // node, step, box, shape, block, tile
+	Value    Kind = "value" // what a cell holds
+	Node     Kind = "node"  // node, step, box, shape, block, tile
 )
 
 // Kinds of thing that stand beside their label, or have none.
@@ -116,10 +143,12 @@ const (
 	Row     Kind = "row"
 	Column  Kind = "column"
 	Dialog  Kind = "dialog"
-	Panel   Kind = "panel" // panel, section, card, group, cluster, area, pane, chart
+	Panel   Kind = "panel"   // panel, section, card, group, cluster, area, pane, chart
+	Section Kind = "section" // whatever a title heads; no word means it
 	Form    Kind = "form"
 	List    Kind = "list"
 	Menu    Kind = "menu" // menu, navigation, sidebar
+	Popup   Kind = "context menu"
 	Toolbar Kind = "toolbar"
 	Table   Kind = "table" // table, grid
 	Frame   Kind = "frame"
@@ -132,7 +161,7 @@ const (
 // pixels, which show no roles, may stand in for it. It is true for no kind.
 func (k Kind) OnLabel() bool {
 	switch k {
-	case "", Button, Link, Tab, MenuItem, Option, Item, Text, Heading, Header, Cell, Node:
+	case "", Button, Link, Tab, MenuItem, Option, Item, Text, Heading, Header, Cell, Value, Node:
 		return true
 	}
 	return false
@@ -141,7 +170,7 @@ func (k Kind) OnLabel() bool {
 // Container reports whether a thing of this kind holds others.
 func (k Kind) Container() bool {
 	switch k {
-	case Row, Column, Dialog, Panel, Form, List, Menu, Toolbar, Table, Frame, Footer, Legend, Axis:
+	case Row, Column, Dialog, Panel, Section, Form, List, Menu, Popup, Toolbar, Table, Frame, Footer, Legend, Axis:
 		return true
 	}
 	return false

@@ -20,9 +20,10 @@ func show(r Reading) string {
 		}
 		return label
 	}
-	out := part(r.Label, r.Kind, r.Order)
+	sides := map[Side]string{{X: -1}: "left", {X: 1}: "right", {Y: -1}: "top", {Y: 1}: "bottom"}
+	out := sides[r.Side] + part(r.Label, r.Kind, r.Order)
 	for _, s := range r.Scopes {
-		out += fmt.Sprintf(" [%s %s%s]", s.Relation, s.Side, part(s.Label, s.Kind, s.Order))
+		out += fmt.Sprintf(" [%s %s%s]", s.Relation, sides[s.Side], part(s.Label, s.Kind, s.Order))
 	}
 	return out
 }

@@ -20,7 +20,7 @@ func Words(text string) []string {
 // says reports whether the folded text has one of the phrases, which "|" separates.
 func says(text, phrases string) bool {
 	for phrase := range strings.SplitSeq(phrases, "|") {
-		if strings.Contains(" "+text+" ", " "+phrase+" ") || strings.ContainsFunc(phrase, isCJK) && strings.Contains(text, phrase) {
+		if Within(phrase, text) {
 			return true
 		}
 	}

@@ -69,7 +69,8 @@ var kindWords = [...]struct {
 	{Panel, "panel|section|card|group|cluster|area|pane|region|chart|fieldset|面板|区域|卡片|分组|图表"},
 	{Form, "form|表单"},
 	{List, "list|palette|列表"},
-	{Menu, "menu|menu bar|context menu|navigation|navigation bar|nav|navbar|sidebar|side bar|菜单|菜单栏|导航|导航栏|侧边栏"},
+	{Menu, "menu|menu bar|navigation|navigation bar|nav|navbar|sidebar|side bar|菜单|菜单栏|导航|导航栏|侧边栏"},
+	{Popup, "context menu|popup menu|右键菜单"},
 	{Toolbar, "toolbar|tool bar|工具栏"},
 	{Table, "table|grid|表格"},
 	{Frame, "frame|iframe"},
@@ -120,14 +121,16 @@ func chineseRelation(phrase string) (Relation, bool) {
 	return "", false
 }
 
-func sideOf(phrase string) (string, bool) {
-	for _, side := range [...]string{"left|left hand|左侧|左边", "right|right hand|右侧|右边", "top|顶部|上方", "bottom|底部|下方"} {
-		if listed(side, phrase) {
-			name, _, _ := strings.Cut(side, "|")
-			return name, true
+func sideOf(phrase string) (Side, bool) {
+	for side, words := range map[Side]string{
+		{X: -1}: "left|left hand|leftmost|左侧|左边|最左边", {X: 1}: "right|right hand|rightmost|右侧|右边|最右边",
+		{Y: -1}: "top|upper|topmost|顶部|上方|最上面", {Y: 1}: "bottom|lower|bottommost|底部|下方|最下面",
+	} {
+		if listed(words, phrase) {
+			return side, true
 		}
 	}
-	return "", false
+	return Side{}, false
 }
 
 // orderOf reads "second", "2nd", "last", "第二个" and "最后一个".

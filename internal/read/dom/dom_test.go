@@ -12,13 +12,14 @@ import (
 	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/dom"
+	"github.com/descry/descry/internal/resolve"
 )
 
 // outcome words a result: the id of what was found, or the way it was refused.
 func outcome(t *testing.T, r dom.Result, err error) (id string) {
 	require.NoError(t, err)
-	if r.Status != dom.Found {
-		return map[dom.Status]string{dom.Unknown: "unknown", dom.Absent: "absent", dom.Ambiguous: "ambiguous", dom.Blocked: "blocked"}[r.Status]
+	if r.Status != resolve.Found {
+		return map[resolve.Status]string{resolve.Unknown: "unknown", resolve.Absent: "absent", resolve.Ambiguous: "ambiguous", resolve.Blocked: "blocked"}[r.Status]
 	}
 	require.NoError(t, r.Element.Eval(t.Context(), `function () { return this.id }`, &id))
 	return id
@@ -120,7 +121,7 @@ func TestSelectors(t *testing.T) {
 		`role=button[name="Say \"a >> b\" \\ now"]`: "odd",
 	} {
 		r, err := dom.Page{Tab: tab}.Select(t.Context(), selector, dom.NeedVisible, nil)
-		if assert.Equal(t, want, outcome(t, r, err), selector) && r.Status == dom.Found {
+		if assert.Equal(t, want, outcome(t, r, err), selector) && r.Status == resolve.Found {
 			written, err := r.Element.Selector(t.Context(), false)
 			require.NoError(t, err)
 			r, err = dom.Page{Tab: tab}.Select(t.Context(), written, dom.NeedVisible, nil)
@@ -151,7 +152,7 @@ func BenchmarkFind(b *testing.B) {
 			for b.Loop() {
 				r, err := dom.Page{Tab: tab}.Find(b.Context(), q, dom.NeedVisible, nil)
 				require.NoError(b, err)
-				require.Equal(b, dom.Found, r.Status)
+				require.Equal(b, resolve.Found, r.Status)
 			}
 		})
 	}

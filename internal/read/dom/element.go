@@ -1,6 +1,6 @@
-// Package dom finds elements by role, name and place, in every frame and
-// shadow root, and checks that input would reach them. The judging is done in
-// the page by the scripts in js/; this side joins the answers of the frames.
+// Package dom reads names, roles, states and containers in every frame and shadow
+// root, and checks that input would reach an element. The scripts in js/ shortlist
+// what a description may refer to; this side joins the frames into one scene.
 // Nothing here waits or polls.
 package dom
 
@@ -11,6 +11,7 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/resolve"
 )
 
 // Need is what an action asks of its element. Each includes those before it.
@@ -29,24 +30,9 @@ func (n Need) MarshalJSON() ([]byte, error) {
 	return fmt.Appendf(nil, `{"hover":%t,"click":%t,"fill":%t}`, n >= NeedHover, n >= NeedClick, n >= NeedFill), nil
 }
 
-// Status is the outcome of a search.
-type Status int
-
-// The outcomes.
-const (
-	// Unknown means that some word takes sight, or that the match has no box.
-	Unknown Status = iota
-	Found
-	// Absent means that every word was judged and nothing shown matches.
-	Absent
-	Ambiguous
-	// Blocked means that it is there, but does not meet the need.
-	Blocked
-)
-
 // Result is what a search saw.
 type Result struct {
-	Status Status
+	Status resolve.Status
 	// Reason is one sentence for a person.
 	Reason string
 	// Element is set when the status is Found or Blocked.
@@ -77,9 +63,8 @@ type Element struct {
 	// Context is the text of its row, or the name of its form, dialog or panel.
 	Context string
 
-	// ID is its handle in the page, and Rank its fitness: lower is better.
-	ID   string
-	Rank []int
+	// ID is its handle in the page.
+	ID string
 
 	view *view
 }
@@ -119,7 +104,7 @@ type reach struct {
 // Check scrolls the element into view and checks it for a need.
 func (e *Element) Check(ctx context.Context, need Need) (Result, error) {
 	if region := e.view.page.Region; region != nil && !e.Hidden && !e.In(*region) {
-		return Result{Status: Absent, Reason: "nothing that matches lies in the scope"}, nil
+		return Result{Status: resolve.Absent, Reason: "nothing that matches lies in the scope"}, nil
 	}
 	var r reach
 	// A sticky bar or a parent frame may hide it at one alignment and not at another.
@@ -133,17 +118,17 @@ func (e *Element) Check(ctx context.Context, need Need) (Result, error) {
 		}
 	}
 	if r.Gone {
-		return Result{Status: Unknown, Reason: e.String() + " has left the page"}, nil
+		return Result{Status: resolve.Unknown, Reason: e.String() + " has left the page"}, nil
 	}
 	now := e.view.adopt(r.Element)[0]
 	switch {
 	case r.Problem != "":
-		return Result{Status: Blocked, Element: now, Reason: now.String() + " " + r.Problem}, nil
+		return Result{Status: resolve.Blocked, Element: now, Reason: now.String() + " " + r.Problem}, nil
 	case len(r.Points) == 0:
-		return Result{Status: Blocked, Element: now, Reason: now.String() + " is hidden"}, nil
+		return Result{Status: resolve.Blocked, Element: now, Reason: now.String() + " is hidden"}, nil
 	}
 	now.Point = r.Points[0]
-	return Result{Status: Found, Element: now, Reason: "found " + now.String()}, nil
+	return Result{Status: resolve.Found, Element: now, Reason: "found " + now.String()}, nil
 }
 
 // reach finds the points at which input gets through every frame to e.

@@ -56,9 +56,13 @@ type Listing struct {
 
 // Outline lists up to 1,000 controls. It does not scroll.
 func (p Page) Outline(ctx context.Context, s Survey) (out Listing, err error) {
-	all, err := p.views(ctx, func(parent *view) object {
-		return object{"readings": []reading{readingIn(nil, s.Reading, 0)}, "within": s.Within.idIn(parent)}
-	})
+	var placed []string
+	if len(s.Reading.Scopes) > 0 {
+		if placed, err = p.inScopes(ctx, s); err != nil {
+			return out, err
+		}
+	}
+	all, err := p.views(ctx, s.Within)
 	if err != nil {
 		return out, err
 	}
@@ -71,7 +75,7 @@ func (p Page) Outline(ctx context.Context, s Survey) (out Listing, err error) {
 			Digest        int
 			Drawn, Screen float64
 		}
-		args := object{"limit": maxControls, "main": readingIn(v, s.Reading, 0), "tag": s.Tag, "within": s.Within.idIn(v)}
+		args := object{"limit": maxControls, "kind": s.Reading.Kind, "placed": placed, "tag": s.Tag, "within": s.Within.idIn(v)}
 		if err := v.call(ctx, 0, "outline", &answer, args); err != nil && (v.parent == nil || !browser.Transient(err)) {
 			return err
 		}

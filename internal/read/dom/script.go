@@ -18,7 +18,7 @@ func Script() string {
 	var b strings.Builder
 	b.WriteString("() => {\nif (globalThis.descrySemantic) return; // another lookup was first, and has handles\n")
 	// In this order, each file's constants are set before another's need them.
-	for name := range strings.FieldsSeq("dom fold visible roles names regions scopes search selectors outline reach surface api") {
+	for name := range strings.FieldsSeq("dom fold visible roles names regions search scene selectors outline reach surface api") {
 		source, _ := sources.ReadFile("js/" + name + ".js") // embedded, so it is there
 		b.Write(source)
 	}
@@ -83,13 +83,10 @@ type portal struct {
 	Transform [6]float64
 	// View is the part of the frame that the parent shows.
 	View coords.Box
-	// Satisfied says, by reading and scope, which scopes hold for the whole frame.
-	Satisfied [][]bool
 }
 
-// views returns the frames that are shown, parents first. Ask, if not nil,
-// gives the search that a parent is to judge its frames by.
-func (p Page) views(ctx context.Context, ask func(parent *view) object) ([]*view, error) {
+// views returns the frames that are shown, parents first, and whether each lies within an element.
+func (p Page) views(ctx context.Context, within *Element) ([]*view, error) {
 	frames, err := p.Tab.Frames(ctx)
 	if err != nil {
 		return nil, err
@@ -101,13 +98,9 @@ func (p Page) views(ctx context.Context, ask func(parent *view) object) ([]*view
 		if v.parent == nil {
 			continue
 		}
-		search := object{}
-		if ask != nil {
-			search = ask(v.parent)
-		}
 		owner, err := frame.Owner(ctx)
 		if err == nil {
-			err = v.parent.call(ctx, owner, "portal", &v.portal, search)
+			err = v.parent.call(ctx, owner, "portal", &v.portal, within.idIn(v.parent))
 		}
 		if err != nil && !browser.Transient(err) {
 			return nil, err

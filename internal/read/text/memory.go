@@ -16,8 +16,8 @@ import (
 // remembered is how many readings one generation of memory holds, a few megabytes.
 const remembered = 20000
 
-// key names a reading by everything that it depends on.
-type key struct {
+// inkKey names a reading by everything that it depends on.
+type inkKey struct {
 	ink      [sha256.Size]byte
 	width    int
 	look     int
@@ -27,7 +27,7 @@ type key struct {
 // memory holds readings in two generations. The older is dropped when the newer fills.
 type memory struct {
 	mu           sync.Mutex
-	newer, older map[key][]word
+	newer, older map[inkKey][]word
 	screens      map[screenKey][]Line // the last few, which spares finding their text again
 }
 
@@ -55,7 +55,7 @@ func (m *memory) putScreen(k screenKey, lines []Line) {
 	m.screens[k] = lines
 }
 
-func (m *memory) get(k key) ([]word, bool) {
+func (m *memory) get(k inkKey) ([]word, bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	words, ok := m.newer[k]
@@ -67,11 +67,11 @@ func (m *memory) get(k key) ([]word, bool) {
 	return words, ok
 }
 
-func (m *memory) put(k key, words []word) {
+func (m *memory) put(k inkKey, words []word) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.newer == nil || len(m.newer) >= remembered {
-		m.newer, m.older = map[key][]word{}, m.newer
+		m.newer, m.older = map[inkKey][]word{}, m.newer
 	}
 	m.newer[k] = words
 }
@@ -85,16 +85,16 @@ type job struct {
 // read returns a line for each job. Only ink that has not been seen before goes
 // to Tesseract, and only once however often it repeats.
 func (r *Reader) read(ctx context.Context, img *image.RGBA, jobs []job, language string) ([]Line, error) {
-	keys := make([]key, len(jobs))
-	known := map[key][]word{}
-	var unread []key
+	keys := make([]inkKey, len(jobs))
+	known := map[inkKey][]word{}
+	var unread []inkKey
 	var covers []*image.Gray
 	for i, j := range jobs {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		cover := ink.Cover(img, j.box)
-		k := key{sha256.Sum256(cover.Pix), j.box.Dx(), j.look, language}
+		k := inkKey{sha256.Sum256(cover.Pix), j.box.Dx(), j.look, language}
 		keys[i] = k
 		if _, ok := known[k]; ok {
 			continue
@@ -119,7 +119,7 @@ func (r *Reader) read(ctx context.Context, img *image.RGBA, jobs []job, language
 }
 
 // spread reads covers on as many cores as pay for a process's start, and remembers the result.
-func (r *Reader) spread(ctx context.Context, keys []key, covers []*image.Gray) ([][]word, error) {
+func (r *Reader) spread(ctx context.Context, keys []inkKey, covers []*image.Gray) ([][]word, error) {
 	const fewest, most = 12, 500 // strips for one process
 	n := len(keys)
 	processes := max(min(runtime.GOMAXPROCS(0), (n+fewest-1)/fewest), (n+most-1)/most)

@@ -98,18 +98,18 @@ function inspect({id}) {
   return {...portray(control), beside: beside.filter((title) => title && !isSecret(title)).map((title) => clipText(title, 80))};
 }
 
+/** Lists this frame's controls in document order, and any other elements with the given tag. */
+const controlsOf = (tag) => treeOf(document).elements.filter((el) =>
+  isFrame(el) || el.localName === tag || (isControl(el) && !el.closest('select option, datalist') && controlOf(el) === el));
+
 /**
- * Lists this frame's controls and frames in document order, and any other
- * elements with the given tag. Past the limit, those that fit the reading's
- * kind and scopes are kept first, then those that are shown.
+ * Describes the controls and frames. Past the limit, those that fit are kept first,
+ * then those that are shown. To fit is to have the kind and, unless placed is null, be in it.
  */
-function outline({limit, main, tag, within: withinID}) {
+function outline({limit, kind, placed, tag, within: withinID}) {
   const within = withinID ? elementOf(withinID) : null;
-  const all = treeOf(document).elements.filter((el) => (!within || holds(within, el)) &&
-    (isFrame(el) || el.localName === tag || (isControl(el) && !el.closest('select option, datalist') && controlOf(el) === el)));
-  let fitting = all.filter((el) => (!main.kind || fitOf(el, main.kind) >= 0) && main.scopes.every((scope) => !isInside(scope) || liesIn(scope, el)));
-  for (const scope of main.scopes.filter((s) => !isInside(s))) fitting = placedBy(scope, fitting.filter(placeable), true);
-  const fits = new Set(fitting);
+  const all = controlsOf(tag).filter((el) => !within || holds(within, el));
+  const fits = new Set((placed?.map(elementOf) ?? all).filter((el) => el && (!kind || fitOf(el, kind) >= 0)));
   const weight = (el) => (isFrame(el) ? 0 : (fits.has(el) ? 1 : 3) + (faceOf(el) ? 0 : 1));
   const kept = new Set(all.length > limit ? all.toSorted((a, b) => weight(a) - weight(b)).slice(0, limit) : all);
   const drawn = drawingSurfaces().map((el) => inView(el)).reduce((sum, r) => sum + (r ? r.width * r.height : 0), 0);

@@ -1,9 +1,10 @@
 // The parts of a page that a scope can name: rows, columns, panels and dialogs.
 //
 // A region is {el, has}: has(target) says whether a target lies in it, and el is
-// the element that is the region, or null where the page has none for it.
+// the element that is the region, or null where the page has none for it. A whole
+// region is all that its element contains.
 
-const regionOf = (el) => ({el, has: (target) => contains(el, target)});
+const regionOf = (el) => ({el, whole: true, has: (target) => contains(el, target)});
 
 const signatureOf = (el) => `${el.localName} ${roleOf(el)} ${el.classList[0] ?? ''}`;
 const holdsControl = (el) => treeOf(el).elements.some(isControl);
@@ -227,13 +228,13 @@ const containersOf = memo((kind) => {
 });
 
 /** Lists the regions that a scope's label and kind name. */
-function regionsNamed(label, kind) {
+function regionsNamed(label, kind, implied = false) {
   if (!label) return containersOf(kind).map(kind === 'column' ? columnOf : regionOf);
   switch (kind) {
     case 'row':
       return rowsNamed(label);
     case 'column':
-      return firstOf(() => columnsNamed(label), () => containersNamed(label, 'panel'));
+      return firstOf(() => columnsNamed(label), () => (implied ? [] : containersNamed(label, 'panel')));
     case 'cell':
       return unique(holdersOfWhole(label).map((el) => closest(el, isCell))).map(regionOf);
     case 'item':
@@ -243,6 +244,9 @@ function regionsNamed(label, kind) {
   }
   return containersNamed(label, kind);
 }
+
+/** Lists the regions that an "in" or "of" scope may name, each with the kind that Go knows it by. */
+const regionsFor = memo(({label, kind, holders, implied}) => regionsNamed(label, kind, implied).map((region) => ({...region, kind: holders[0]})));
 
 /** Words where el stands: the text of its row, or the name of its form, dialog or panel. */
 function contextOf(el) {

@@ -94,6 +94,7 @@ const KINDS = new Map(Object.entries({
   form: ['form search', 'group'],
   list: ['list listbox tree', 'menu combobox'],
   menu: ['menu menubar navigation complementary', 'button combobox menuitem'],
+  'context menu': ['menu', ''],
   toolbar: ['toolbar', ''],
   table: ['table grid treegrid', ''],
   frame: ['frame', ''],
@@ -103,7 +104,7 @@ const KINDS = new Map(Object.entries({
 /** Class names by which pages mark containers that they give no role. */
 const KIND_HINTS = new Map(Object.entries({
   dialog: /\b(modal|dialog|popup)( |$)/, panel: /\b(panel|card|pane)( |$)/, menu: /\b(menu|sidebar|nav|navbar)( |$)/,
-  toolbar: /\btoolbar( |$)/, footer: /\bfooter( |$)/, header: /\bheader( |$)/, legend: /\blegend( |$)/, row: /\brow( |$)/,
+  'context menu': /\b(context|dropdown|popup)[- ]?menu( |$)/, toolbar: /\btoolbar( |$)/, footer: /\bfooter( |$)/, header: /\bheader( |$)/, legend: /\blegend( |$)/, row: /\brow( |$)/,
 }));
 
 /** Returns 0 if a kind word means el's role, 1 if it may be used for it, else -1. */

@@ -1,20 +1,8 @@
-// Finds the elements of this frame that answer a reading or a selector.
+// Shortlists the elements of this frame that go by a label and are of a kind.
 //
-// A match is {el, rank}. A rank is a list of numbers, compared in order, and
-// lower is better. Go compares the ranks of different frames in the same way.
+// A match is {el, fit, like}: how well el suits the kind and the label. Lower is better.
 
-function compareRanks(a, b) {
-  const at = a.findIndex((n, i) => n !== b[i]);
-  return at < 0 ? 0 : a[at] - b[at];
-}
-
-/** Keeps the matches that share the best rank. */
-function best(matches) {
-  const top = matches.reduce((a, b) => (compareRanks(b.rank, a.rank) < 0 ? b : a), matches[0]);
-  return matches.filter((match) => compareRanks(match.rank, top.rank) === 0);
-}
-
-const HOLDER_KINDS = words('row column dialog panel form list menu toolbar table frame footer legend axis');
+const HOLDER_KINDS = words('row column dialog panel form list menu toolbar table frame footer legend axis').add('context menu');
 
 /** Reports whether el is one line of control, such as the title of a card. "Save" in "Save As" is not. */
 function isLineOf(control, el) {
@@ -96,6 +84,7 @@ function candidatesOf({label, kind, scopes}, allowed) {
   const ranked = (bearers) => withoutNesting(bearers.map((b) => ({...b, fit: kindRank(b.el, b.like, kind)})).filter((b) => b.fit >= 0), kind);
   if (!label) {
     if (HOLDER_KINDS.has(kind) || kind === 'header') return exact(containersOf(kind));
+    if (kind === 'value') return valuesIn(exact(treeOf(document).elements.filter((el) => isCell(el) && roleOf(el) !== 'columnheader')));
     if (kind === 'canvas') return exact(drawingSurfaces());
     const isWritten = (el) => kind === 'label' && scopes.length > 0 && [...el.childNodes].some((node) => isText(node) && node.data.trim());
     const fits = (el) => (roleOf(el) || kind === 'button' || isWritten(el)) && allowed(el) && (kind !== 'icon' || !textOf(el));
@@ -108,30 +97,11 @@ function candidatesOf({label, kind, scopes}, allowed) {
     // "The File menu" is the button that opens it, until it is open.
     return firstOf(regions, () => bearers().filter((b) => isControl(b.el) || givenNameOf(b.el)));
   }
-  const found = bearers();
-  if (found.some((b) => faceOf(b.el)) || !scopes.some(isInside)) return found;
-  // "The Total of Order 1042" names a column, and "the Quantity field of Order 1042" what is in it.
-  const columns = columnsNamed(label);
-  if (!columns.length) return found;
-  const wanted = (el) => (!kind || kind === 'cell' ? isCell(el) && roleOf(el) !== 'columnheader' : isWidget(el) && fitOf(el, kind) === 0);
-  const cells = treeOf(document).elements.filter((el) => wanted(el) && allowed(el) && columns.some((column) => column.has(el)));
-  const editors = kind ? [] : cells.flatMap((cell) => treeOf(cell).elements.filter(isEditable));
-  return [...found, ...exact(cells), ...editors.map((el) => ({el, fit: 1, like: 0}))];
+  return bearers();
 }
 
-/** Lists the ranked matches of a reading, hidden ones too. */
-function matchesOf(reading, {fill = false, within = null}) {
-  const inside = reading.scopes.filter(isInside);
-  const allowed = (el) => (!within || (el !== within && holds(within, el))) && inside.every((scope) => liesIn(scope, el));
-  let found = candidatesOf(reading, allowed);
-  for (const scope of reading.scopes.filter((s) => !isInside(s))) {
-    const kept = new Set(placedBy(scope, found.map((c) => c.el).filter(placeable), reading.order !== 0));
-    found = found.filter((c) => kept.has(c.el));
-  }
-  return found.map(({el, fit, like}) => ({el, rank: [Number(isBehindModal(el)), Number(fill && !isEditable(el)), fit, like % 3]}));
-}
-
-const placeable = (el) => placeOf(el).width > 0;
+/** Lists cells, and the editors in them. */
+const valuesIn = (cells) => [...cells, ...cells.flatMap(({el}) => treeOf(el).elements.filter(isEditable)).map((el) => ({el, fit: 1}))];
 
 /** Reports whether el is in a scope that Go found earlier. A heading stands for its section, a header for its column. */
 function holds(scope, el) {
@@ -140,34 +110,6 @@ function holds(scope, el) {
 }
 
 const headedBy = memo(sectionOf);
-
-/** Describes el for Go. */
-function describe(el, rank = []) {
-  const role = roleOf(el) || (isClickable(el) ? 'button' : 'text');
-  return {
-    id: handleOf(el), role, rank, name: clipText(unlessMasked(nameOf(el)), 120), box: boxOf(placeOf(el)), hidden: !faceOf(el),
-    control: isControl(el), editable: isEditable(el), disabled: isDisabled(el), checked: checkedOf(el),
-    value: clipText(unlessMasked(valueOf(el)), 120), context: clipText(unlessMasked(contextOf(el)), 80),
-  };
-}
-
-/** How many equal matches and near misses a frame describes. */
-const SAMPLE = 10;
-
-/** Sorts matches by whether they can be used, and describes as many as Go needs. */
-function report(matches, {order = 0, hover}) {
-  const shown = best(matches.filter((m) => faceOf(m.el)));
-  const rest = matches.filter((m) => !faceOf(m.el));
-  const boxless = best(rest.filter((m) => isBoxless(m.el)));
-  const hidden = rest.filter((m) => !isBoxless(m.el));
-  // The one row under the pointer shows its Edit button, but every row has one.
-  const isTwin = ({el}) => signatureOf(el) === signatureOf(shown[0].el) && closest(el, hasHoverRule) && closest(shown[0].el, hasHoverRule);
-  const latent = hover ? hidden.filter((m) => (!shown.length || isTwin(m)) && revealerOf(m.el)) : [];
-  const usable = inReadingOrder(best([...shown, ...latent]), (m) => placeOf(placeable(m.el) ? m.el : revealerOf(m.el)));
-  const needed = order < 0 ? usable.slice(order) : usable.slice(0, order || SAMPLE);
-  const described = (list) => list.map((m) => describe(m.el, m.rank));
-  return {count: usable.length, matches: described(needed), boxless: described(boxless.slice(0, SAMPLE)), hidden: described(hidden.slice(0, 1))};
-}
 
 /** Lists what nearly answers a reading: its label on something else, or a longer or shorter name. */
 function nearMisses({label}) {
@@ -178,7 +120,7 @@ function nearMisses({label}) {
   };
   const near = unique(shortlist(label).slice(0, 200).map((el) => closest(el, isWidget) ?? el)).filter((el) => faceOf(el) && isNear(el));
   const innermost = near.filter((el) => isWidget(el) || !near.some((other) => other !== el && contains(el, other)));
-  return innermost.sort((a, b) => isControl(b) - isControl(a)).slice(0, 5).map((el) => describe(el));
+  return innermost.sort((a, b) => isControl(b) - isControl(a)).slice(0, 5);
 }
 
 /**
@@ -198,24 +140,6 @@ function doubtAbout({label, kind, scopes}, paraphrased) {
   return el ? phrase(el) : '';
 }
 
-/** Tries each reading until one matches. A null reading is one that this frame cannot answer. */
-function search({readings, main, paraphrased, need, within: withinID}) {
-  const within = withinID ? elementOf(withinID) : null;
-  if (withinID && !within) return {gone: true};
-  const answers = [];
-  try {
-    for (const reading of readings) {
-      const matches = reading ? matchesOf(reading, {fill: need.fill, within}) : [];
-      answers.push(report(matches, {order: reading?.order, hover: need.hover}));
-      if (answers.at(-1).count) return {answers, surfaces: showsSurfaces()};
-    }
-    const lost = main.scopes.find((scope) => (scope.label || scope.kind) && !(isInside(scope) ? regionsFor : anchorsFor)(scope).length);
-    return {answers, surfaces: showsSurfaces(), near: nearMisses(main), doubt: doubtAbout(main, paraphrased), lostScope: lost ?? null, opaque: opaqueElements().length > 0};
-  } finally {
-    computed = new WeakMap();
-  }
-}
-
 /** Lists the boxes of what the selectors match, and of password fields. */
 function maskBoxes(selectors) {
   const invalid = complaintAbout(selectors);
@@ -231,13 +155,12 @@ function maskBoxes(selectors) {
   return {boxes: rects.filter(Boolean).map(boxOf)};
 }
 
-/** Says how the frame in owner stands to a search: what of it holds for everything inside. */
-function portal(owner, {readings, within: withinID}) {
+/** Says how the frame in owner stands in this one. */
+function portal(owner, withinID) {
   const within = withinID ? elementOf(withinID) : null;
   return {
     id: handleOf(owner), shown: isShown(owner), behind: isBehindModal(owner), transform: transformOf(owner),
     view: boxOf(inView(owner) ?? new DOMRect()), within: within !== null && holds(within, owner),
-    satisfied: (readings ?? []).map((reading) => (reading?.scopes ?? []).map((scope) => isInside(scope) && liesIn(scope, owner))),
   };
 }
 

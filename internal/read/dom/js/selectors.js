@@ -58,11 +58,12 @@ function complaintAbout(selectors) {
 
 function select({selector, need, within: withinID}) {
   const within = withinID ? elementOf(withinID) : null;
-  if (withinID && !within) return {gone: true};
+  if (withinID && !within) return {};
   const invalid = complaintAbout([selector]);
   if (invalid) return {invalid};
-  const matches = elementsMatching(selector, within).map((el) => ({el, rank: [0]}));
-  return {answers: [report(matches, {hover: need.hover})], surfaces: showsSurfaces()};
+  const scene = new Scene(need);
+  scene.addAll(elementsMatching(selector, within).map((el) => ({el, fit: 0})), {label: '', kind: ''});
+  return {nodes: scene.nodes, gaps: scene.gaps, surfaces: showsSurfaces()};
 }
 
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];

@@ -58,7 +58,9 @@ function hitTest(point) {
   const seen = selectAll('button, input, select, textarea, a[href], [role]').findLast((el) => isWidget(el) && skipped(el)) ??
     (top.matches(SURFACES) ? top : (canvases.findLast(skipped) ?? top));
 
-  const control = closest(seen, (el) => isControl(el) || el.control);
+  // An app's root takes the focus for its canvas, and is no control of its own.
+  const isRoot = (el) => canvases.some((canvas) => el !== canvas && contains(el, canvas));
+  const control = closest(seen, (el) => (isControl(el) && !isRoot(el)) || el.control);
   const target = control?.control ?? control;
   const isDrawing = seen.matches(SURFACES) || (seen instanceof SVGElement && !hasTextAt(seen, p)) || styleOf(seen).backgroundImage.includes('url(');
   const isIcon = target !== null && isWidget(target) && seen.localName !== 'canvas' && nameOf(target) !== '';

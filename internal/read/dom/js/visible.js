@@ -129,18 +129,6 @@ function revealerOf(el) {
   return unit && rectOf(unit).height < 400 && intersect(rectOf(unit), rectOf(el)) ? shown : null;
 }
 
-/** Sorts items into lines from the top, and each line from the left. */
-function inReadingOrder(items, rectFor) {
-  const lines = [];
-  for (const entry of items.map((item) => ({item, r: rectFor(item)})).sort((a, b) => a.r.y - b.r.y)) {
-    const first = lines.at(-1)?.[0].r;
-    if (first && entry.r.y < first.y + Math.min(first.height, 2 * entry.r.height) * 0.6) lines.at(-1).push(entry);
-    else lines.push([entry]);
-  }
-  const sign = styleOf(document.body ?? document.documentElement).direction === 'rtl' ? -1 : 1;
-  return lines.flatMap((line) => line.sort((a, b) => sign * (a.r.x - b.r.x)).map((entry) => entry.item));
-}
-
 /** Reports whether the page shows pixels that may hold what the DOM does not. */
 function showsSurfaces() {
   const isBig = (el) => rectOf(el).width >= 100 && rectOf(el).height >= 50;

@@ -1,6 +1,6 @@
 //go:build e2e
 
-package layout
+package drawn
 
 import (
 	"bytes"
@@ -15,6 +15,7 @@ import (
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/internal/read/text"
+	"github.com/descry/descry/internal/resolve"
 )
 
 // lures are descriptions of nothing, or of several things, on each page.
@@ -74,10 +75,9 @@ func TestRenderedPages(t *testing.T) {
 				asked, found := 0, 0
 				for _, target := range targets {
 					for description := range strings.SplitSeq(target.Q, "|") {
-						got, err := Find(t.Context(), &reader, f, parse(t, description))
-						require.NoError(t, err)
-						everFound[description] = everFound[description] || got.Status == Found
-						if asked++; got.Status == Found {
+						got := find(t, &reader, f, description)
+						everFound[description] = everFound[description] || got.Status == resolve.Found
+						if asked++; got.Status == resolve.Found {
 							found++
 							assert.True(t, got.Point.In(f.Rect(target.Box)), "WRONG %s: %s", description, got.Reason)
 						} else {
@@ -86,9 +86,8 @@ func TestRenderedPages(t *testing.T) {
 					}
 				}
 				for _, description := range nowhere {
-					got, err := Find(t.Context(), &reader, f, parse(t, description))
-					require.NoError(t, err)
-					assert.NotEqual(t, Found, got.Status, "WRONG %s: %s", description, got.Reason)
+					got := find(t, &reader, f, description)
+					assert.NotEqual(t, resolve.Found, got.Status, "WRONG %s: %s", description, got.Reason)
 				}
 				t.Logf("found %d of %d", found, asked)
 				assert.GreaterOrEqual(t, found*4, asked*3)

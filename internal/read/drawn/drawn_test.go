@@ -1,4 +1,4 @@
-package layout
+package drawn
 
 import (
 	"image"
@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/descry/descry/internal/read/text"
+	"github.com/descry/descry/internal/resolve"
 )
 
 // Boxes on konva@1.png, from the corpus's cases.
@@ -31,17 +32,15 @@ func TestFlowchartEditor(t *testing.T) {
 		"the Save button": save, "export csv": exportCSV, "the Reset button under Style": styleReset,
 		"Apply in the Filters panel": filtersApply, "the last Apply button": filtersApply,
 	} {
-		got, err := Find(t.Context(), &reader, f, parse(t, description))
-		require.NoError(t, err)
-		assert.True(t, got.Status == Found && got.Point.In(want), "%s: %s", description, got.Reason)
+		got := find(t, &reader, f, description)
+		assert.True(t, got.Status == resolve.Found && got.Point.In(want), "%s: %s", description, got.Reason)
 		assert.InDelta(t, want.Dx(), got.Box.Dx(), 4, description)
 	}
-	for description, want := range map[string]Status{
-		"Save As": Absent, "Apply in the Layers panel": Absent, "the Apply button": Ambiguous,
-		"Export": Unknown, "the green node": Unknown, "the Save icon": Unknown, "Apply in the dialog": Unknown,
+	for description, want := range map[string]resolve.Status{
+		"Save As": resolve.Absent, "Apply in the Layers panel": resolve.Absent, "the Apply button": resolve.Ambiguous,
+		"Export": resolve.Unknown, "the green node": resolve.Unknown, "the Save icon": resolve.Unknown, "Apply in the dialog": resolve.Unknown,
 	} {
-		got, err := Find(t.Context(), &reader, f, parse(t, description))
-		require.NoError(t, err)
+		got := find(t, &reader, f, description)
 		assert.Equal(t, want, got.Status, "%s: %s", description, got.Reason)
 	}
 	for _, c := range []struct {
@@ -60,45 +59,18 @@ func TestFlowchartEditor(t *testing.T) {
 		{"保存按钮", save, false},
 		{"zoom in", zoomIn, false},
 	} {
-		reason, err := Contradicts(t.Context(), &reader, f, parse(t, c.description), c.box)
-		require.NoError(t, err)
+		reason := contradiction(t, &reader, f, c.description, c.box)
 		assert.Equal(t, c.wrong, reason != "", "%s: %s", c.description, reason)
 	}
-	mentions, err := Mentions(t.Context(), &reader, f, parse(t, "the blue button in the Filters panel"))
-	require.NoError(t, err)
-	assert.Len(t, mentions, 1)
 }
 
 // On an animated page, an answer that depends on the whole screen is never reused.
 func TestNextToDependsOnItsAnchorAlone(t *testing.T) {
 	needTesseract(t)
-	got, err := Find(t.Context(), new(text.Reader), open(t, corpus+"pixi@1.png"), parse(t, "Buy next to Elven Cloak"))
-	require.NoError(t, err)
-	require.Equal(t, Found, got.Status, got.Reason)
+	got := find(t, new(text.Reader), open(t, corpus+"pixi@1.png"), "Buy next to Elven Cloak")
+	require.Equal(t, resolve.Found, got.Status, got.Reason)
 	assert.Len(t, got.Anchors, 1)
 	assert.False(t, got.WholeScreen)
-}
-
-func TestVote(t *testing.T) {
-	read := func(words string, confidence float64) line {
-		return newLine(text.Line{Text: words, Confidence: confidence})
-	}
-	for name, c := range map[string]struct {
-		label string
-		reads []line
-		want  verdict
-	}{
-		"all agree":              {"kx4840", []line{read("KX-4840", 0.6), read("KX-4840", 0.8), read("KX 4840", 0.7)}, same},
-		"clear dissent on digit": {"kx4840", []line{read("KX-4840", 0.95), read("KX-4840", 0.9), read("KX-4846", 0.9)}, unsure},
-		"another number":         {"kx4840", []line{read("KX-4804", 0.9), read("KX-4804", 0.9), read("KX-4804", 0.9)}, different},
-		"lookalike":              {"q1", []line{read("Ql", 0.8), read("Ql", 0.8), read("Ql", 0.8)}, unsure},
-		"capital I":              {"api", []line{read("APl", 0.8), read("API", 0.9), read("APl", 0.8)}, same},
-		"l is not i":             {"mail", []line{read("Mall", 0.96), read("Mall", 0.96), read("Mall", 0.96)}, different},
-		"noise":                  {"save", []line{read("ww", 0.2), read("", 0), read("=~", 0.1)}, illegible},
-	} {
-		_, got := vote(c.label, c.reads)
-		assert.Equal(t, c.want, got, name)
-	}
 }
 
 // BenchmarkFind sets a first lookup, and one for another label after it, beside
@@ -111,10 +83,9 @@ func BenchmarkFind(b *testing.B) {
 		{"chinese@1.png", "eng+chi_sim", "导出表格", "新增商品按钮"},
 	} {
 		f := open(b, corpus+c.image)
-		find := func(b *testing.B, r *text.Reader, description string) {
-			got, err := Find(b.Context(), r, f, parse(b, description))
-			require.NoError(b, err)
-			require.Equal(b, Found, got.Status, got.Reason)
+		lookUp := func(b *testing.B, r *text.Reader, description string) {
+			got := find(b, r, f, description)
+			require.Equal(b, resolve.Found, got.Status, got.Reason)
 		}
 		b.Run(c.image+"/tesseract", func(b *testing.B) {
 			for b.Loop() {
@@ -125,16 +96,16 @@ func BenchmarkFind(b *testing.B) {
 		})
 		b.Run(c.image+"/first", func(b *testing.B) {
 			for b.Loop() {
-				find(b, new(text.Reader), c.first)
+				lookUp(b, new(text.Reader), c.first)
 			}
 		})
 		b.Run(c.image+"/later", func(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()
 				r := new(text.Reader)
-				find(b, r, c.first)
+				lookUp(b, r, c.first)
 				b.StartTimer()
-				find(b, r, c.later)
+				lookUp(b, r, c.later)
 			}
 		})
 	}

@@ -1,4 +1,4 @@
-package layout
+package region
 
 import (
 	"image"
@@ -8,19 +8,19 @@ import (
 
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
-	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/text"
 )
 
 // section returns the area that a title heads: the bordered or tinted area that
 // it stands in or on, or else what follows it up to the next heading.
-func (s *screen) section(title image.Rectangle) image.Rectangle {
+func (s *Map) section(title image.Rectangle) image.Rectangle {
 	if area, ok := s.sections[title]; ok {
 		return area
 	}
 	h := title.Dy()
-	own := ink.Around(s.frame, title, s.frame.Image.Rect).Box
+	own := ink.Around(s.Frame, title, s.Frame.Image.Rect).Box
 	area := own
-	titleBar := own.Dy() <= tallestRow*h && own.Dx() < s.frame.Image.Rect.Dx() && len(s.inside(own)) == 1
+	titleBar := own.Dy() <= tallestRow*h && own.Dx() < s.Frame.Image.Rect.Dx() && len(s.Inside(own)) == 1
 	if below, ok := s.beneath(title, 3*h); ok && !titleBar && below.Dy() > 4*h && below.Dx()*5 < own.Dx()*4 {
 		area = below.Union(title)
 	} else {
@@ -31,11 +31,11 @@ func (s *screen) section(title image.Rectangle) image.Rectangle {
 		for {
 			next, ok := under(area.Min.X + h)
 			if ok && titleBar && next.Max.X < own.Max.X-2 {
-				if pane, ok := under(area.Max.X - 2*h); ok && abs(pane.Max.Y-next.Max.Y) <= 2 {
+				if pane, ok := under(area.Max.X - 2*h); ok && pixel.Abs(pane.Max.Y-next.Max.Y) <= 2 {
 					next = next.Union(pane)
 				}
 			}
-			if !ok || next.Max.Y <= area.Max.Y || abs(next.Min.X-own.Min.X) > 2 || abs(next.Max.X-own.Max.X) > 2 {
+			if !ok || next.Max.Y <= area.Max.Y || pixel.Abs(next.Min.X-own.Min.X) > 2 || pixel.Abs(next.Max.X-own.Max.X) > 2 {
 				break
 			}
 			area.Max.Y = next.Max.Y
@@ -47,36 +47,36 @@ func (s *screen) section(title image.Rectangle) image.Rectangle {
 }
 
 // beneath returns the surface that starts at a line within reach below box.
-func (s *screen) beneath(box image.Rectangle, reach int) (image.Rectangle, bool) {
-	rule, ok := ink.Rule(s.frame, box, 1)
+func (s *Map) beneath(box image.Rectangle, reach int) (image.Rectangle, bool) {
+	rule, ok := ink.Rule(s.Frame, box, 1)
 	if !ok || rule.Min.Y-box.Max.Y > reach {
 		return image.Rectangle{}, false
 	}
 	const border = 6 // pixels; past the thickest usual line
 	x, y := pixel.Center(box).X, rule.Max.Y+border
-	return ink.Around(s.frame, image.Rect(x, y, x+1, y+1), s.frame.Image.Rect).Box, true
+	return ink.Around(s.Frame, image.Rect(x, y, x+1, y+1), s.Frame.Image.Rect).Box, true
 }
 
 // upToNextHeading cuts area down to what title heads. Any text as prominent as
 // the title, beside it or further down, may start another section.
-func (s *screen) upToNextHeading(area, title image.Rectangle) image.Rectangle {
-	img, h := s.frame.Image, title.Dy()
+func (s *Map) upToNextHeading(area, title image.Rectangle) image.Rectangle {
+	img, h := s.Frame.Image, title.Dy()
 	style := ink.StyleOf(img, title)
-	rival := func(l line) bool {
-		figure := l.Box.Dy()*2 > h*3 && hasDigit(l.Text) && !strings.ContainsFunc(l.Text, unicode.IsLetter) // a price or a total
+	rival := func(l text.Run) bool {
+		figure := l.Box.Dy()*2 > h*3 && strings.ContainsFunc(l.Text, unicode.IsDigit) && !strings.ContainsFunc(l.Text, unicode.IsLetter) // a price or a total
 		return !l.Box.Overlaps(title) && !figure && ink.StyleOf(img, l.Box).Rivals(style) && (!s.onButton(l.Box, area) || s.onButton(title, area))
 	}
-	if title.Min.Y-area.Min.Y > 3*h && slices.ContainsFunc(s.inside(area), func(l line) bool { return l.Box.Max.Y < title.Min.Y && rival(l) }) {
+	if title.Min.Y-area.Min.Y > 3*h && slices.ContainsFunc(s.Inside(area), func(l text.Run) bool { return l.Box.Max.Y < title.Min.Y && rival(l) }) {
 		area.Min.Y = title.Min.Y - h/2
 	}
 	centred := ink.Centred(area, title)
-	for _, l := range s.inside(area) {
+	for _, l := range s.Inside(area) {
 		if !ink.Level(l.Box, title) || !rival(l) {
 			continue
 		}
 		// A centred heading shares the space with its neighbour; any other owns it up to the next.
-		shared := slices.ContainsFunc(s.inside(area), func(o line) bool {
-			return o.Box.Min.Y > title.Max.Y && ink.Centred(o.Box, title) && abs(o.Box.Min.X-title.Min.X) > h/2
+		shared := slices.ContainsFunc(s.Inside(area), func(o text.Run) bool {
+			return o.Box.Min.Y > title.Max.Y && ink.Centred(o.Box, title) && pixel.Abs(o.Box.Min.X-title.Min.X) > h/2
 		})
 		switch between := (pixel.Center(l.Box).X + pixel.Center(title).X) / 2; {
 		case l.Box.Min.X > title.Min.X && shared:
@@ -90,8 +90,8 @@ func (s *screen) upToNextHeading(area, title image.Rectangle) image.Rectangle {
 	if !centred && title.Min.X-area.Min.X > 5*h {
 		area.Min.X = title.Min.X - 2*h
 	}
-	for _, l := range s.inside(area) {
-		if l.Box.Min.Y > title.Max.Y && aligned(l.Box, title) && rival(l) {
+	for _, l := range s.Inside(area) {
+		if l.Box.Min.Y > title.Max.Y && ink.Aligned(l.Box, title) && rival(l) {
 			area.Max.Y = l.Box.Min.Y - h/2
 			break
 		}
@@ -100,36 +100,23 @@ func (s *screen) upToNextHeading(area, title image.Rectangle) image.Rectangle {
 }
 
 // onButton reports whether label is in the middle of a shape that is low, and narrower than area.
-func (s *screen) onButton(label, area image.Rectangle) bool {
-	shape, ok := ink.Outline(s.frame, label)
+func (s *Map) onButton(label, area image.Rectangle) bool {
+	shape, ok := ink.Outline(s.Frame, label)
 	return ok && ink.Centred(shape.Box, label) && shape.Box.Dy() <= 4*label.Dy() && shape.Box.Dx() < area.Dx()-label.Dy()
 }
 
-// couldBeIn reports whether label looks as it would in a container of a kind.
-// A legend's label has a key beside it, and a dialog keeps clear of the screen's edges.
-func (s *screen) couldBeIn(label image.Rectangle, kind query.Kind) bool {
-	switch screen, h := s.frame.Image.Rect, label.Dy(); kind {
-	case query.Legend:
-		return ink.Flanked(s.frame.Image, label, 2*h)
-	case query.Dialog:
-		area := ink.Around(s.frame, s.outer(label), screen).Box
-		return area.Dx() < screen.Dx() && (area.Min.X > 0 && area.Max.X < screen.Max.X || area.Min.Y > 0 && area.Max.Y < screen.Max.Y)
-	}
-	return true
-}
-
-// input returns the one input outline that belongs to a label: the next thing
+// Input returns the one input outline that belongs to a label: the next thing
 // on its right, or just under it.
-func (s *screen) input(label image.Rectangle) (image.Rectangle, bool) {
-	if _, ok := ink.Shape(s.frame, label); ok {
+func (s *Map) Input(label image.Rectangle) (image.Rectangle, bool) {
+	if _, ok := ink.Shape(s.Frame, label); ok {
 		return image.Rectangle{}, false // a cell, a button or a placeholder
 	}
 	h := label.Dy()
 	var found []image.Rectangle
-	if box, ok := ink.Beyond(s.frame, label, image.Pt(1, 0), 20*h); ok && ink.Level(box, label) && box.Min.X >= label.Max.X {
+	if box, ok := ink.Beyond(s.Frame, label, image.Pt(1, 0), 20*h); ok && ink.Level(box, label) && box.Min.X >= label.Max.X {
 		found = append(found, box)
 	}
-	if box, ok := ink.Beyond(s.frame, label, image.Pt(0, 1), 2*h); ok && abs(box.Min.X-label.Min.X) <= h && box.Min.Y >= label.Max.Y {
+	if box, ok := ink.Beyond(s.Frame, label, image.Pt(0, 1), 2*h); ok && pixel.Abs(box.Min.X-label.Min.X) <= h && box.Min.Y >= label.Max.Y {
 		found = append(found, box)
 	}
 	found = slices.DeleteFunc(found, func(box image.Rectangle) bool {
@@ -137,16 +124,16 @@ func (s *screen) input(label image.Rectangle) (image.Rectangle, bool) {
 			return true
 		}
 		// An input's text starts at its left, and a button's is in its middle.
-		text := s.inside(box)
-		return len(text) > 1 || len(text) == 1 && (text[0].Box.Min.X-box.Min.X > 3*h || ink.Centred(text[0].Box, box))
+		held := s.Inside(box)
+		return len(held) > 1 || len(held) == 1 && (held[0].Box.Min.X-box.Min.X > 3*h || ink.Centred(held[0].Box, box))
 	})
 	if len(found) != 1 {
 		return image.Rectangle{}, false
 	}
 	// A label over the input has the better claim to it than one further off on its left.
 	over := image.Rect(found[0].Min.X, found[0].Min.Y-2*h, found[0].Min.X+10*h, found[0].Min.Y)
-	claimed := slices.ContainsFunc(s.inside(over), func(l line) bool {
-		return !l.Box.Overlaps(label) && abs(l.Box.Min.X-over.Min.X) <= h/3 && ink.Level(found[0], label)
+	claimed := slices.ContainsFunc(s.Inside(over), func(l text.Run) bool {
+		return !l.Box.Overlaps(label) && pixel.Abs(l.Box.Min.X-over.Min.X) <= h/3 && ink.Level(found[0], label)
 	})
 	return found[0], !claimed
 }

@@ -1,4 +1,4 @@
-package layout
+package text
 
 import (
 	"regexp"
@@ -7,7 +7,6 @@ import (
 	"unicode"
 
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/read/text"
 )
 
 // key is a folded label without the blanks that OCR adds and drops. A blank
@@ -62,30 +61,22 @@ func digits(s string) string {
 	return strings.Join(strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsDigit(r) }), "")
 }
 
-// within reports whether the folded label part is a run of whole words of whole.
-func within(part, whole string) bool {
-	if text.HasHan(part) {
-		return strings.Contains(whole, part)
-	}
-	return part != "" && strings.Contains(" "+whole+" ", " "+part+" ")
-}
-
-// line is an text.Line ready to be compared.
-type line struct {
-	text.Line
-	folded string
+// Run is a Line that is ready to be compared.
+type Run struct {
+	Line
+	Folded string
 	keys   []string
 }
 
-func newLine(l text.Line) line { return line{l, query.Fold(l.Text), spellings(l.Text)} }
+func newRun(l Line) Run { return Run{l, query.Fold(l.Text), spellings(l.Text)} }
 
-func (l line) says(want string) bool { return slices.Contains(l.keys, want) }
+func (l Run) says(want string) bool { return slices.Contains(l.keys, want) }
 
 // near reports whether l could be a misreading of the key want. The less sure
 // the reading, the more it may differ.
-func (l line) near(want string) bool {
+func (l Run) near(want string) bool {
 	slack := 1
-	if l.Confidence < text.Clear {
+	if l.Confidence < Clear {
 		slack = max(1, length(want)/3)
 	}
 	if d := length(l.keys[0]) - length(want); max(d, -d) > slack+1 {
@@ -94,15 +85,15 @@ func (l line) near(want string) bool {
 	return l.resembles(want) || query.Distance(l.keys[0], want) <= min(slack, length(want)-1)
 }
 
-func (l line) resembles(want string) bool {
+func (l Run) resembles(want string) bool {
 	return lookalikes.Replace(l.keys[0]) == lookalikes.Replace(want)
 }
 
 // fits reports whether l's box has the proportions for the folded label in some font.
-func (l line) fits(label string) bool {
+func (l Run) fits(label string) bool {
 	narrowest, widest := 0.0, 0.5 // in heights
 	for _, r := range label {
-		if text.HasHan(string(r)) {
+		if HasHan(string(r)) {
 			narrowest, widest = narrowest+0.8, widest+1.3
 		} else {
 			narrowest, widest = narrowest+0.3, widest+1.1
@@ -113,6 +104,6 @@ func (l line) fits(label string) bool {
 }
 
 // wordy reports whether l is text rather than an icon or a speck.
-func (l line) wordy() bool {
+func (l Run) wordy() bool {
 	return l.Box.Dx() > 2*l.Box.Dy() || l.Confidence >= 0.6 && (length(l.keys[0]) >= 2 || l.Confidence >= 0.9 && hasDigit(l.Text))
 }

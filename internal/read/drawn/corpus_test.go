@@ -1,6 +1,6 @@
 //go:build e2e
 
-package layout
+package drawn
 
 import (
 	"encoding/json"
@@ -13,6 +13,7 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/read/text"
+	"github.com/descry/descry/internal/resolve"
 )
 
 func TestCorpus(t *testing.T) {
@@ -36,20 +37,17 @@ func TestCorpus(t *testing.T) {
 		if i == 0 || c.Image != cases[i-1].Image {
 			f = open(t, corpus+c.Image)
 		}
-		q := parse(t, c.Query)
-		got, err := Find(t.Context(), &reader, f, q)
-		require.NoError(t, err)
+		got := find(t, &reader, f, c.Query)
 		var want image.Rectangle
 		if c.Box != nil {
 			want = f.Rect(*c.Box)
-			reason, err := Contradicts(t.Context(), &reader, f, q, want)
-			require.NoError(t, err)
+			reason := contradiction(t, &reader, f, c.Query, want)
 			assert.Empty(t, reason, "%s: %s: the true box is contradicted", c.Image, c.Query)
 		}
 		total[c.Kind]++
 		switch {
-		case got.Status == Found && assert.True(t, got.Point.In(want), "%s: %s: %s", c.Image, c.Query, got.Reason),
-			got.Status == Absent && c.Box == nil:
+		case got.Status == resolve.Found && assert.True(t, got.Point.In(want), "%s: %s: %s", c.Image, c.Query, got.Reason),
+			got.Status == resolve.Absent && c.Box == nil:
 			right[c.Kind]++
 		case c.Kind != "icon" && c.Kind != "visual":
 			t.Logf("%s: %s: %s: %s", c.Image, c.Query, got.Status, got.Reason)

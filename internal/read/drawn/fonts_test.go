@@ -1,16 +1,16 @@
 //go:build e2e
 
-package layout
+package drawn
 
 import (
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/internal/read/text"
+	"github.com/descry/descry/internal/resolve"
 )
 
 // Letters that touch have as little edge as an arrow, and enclose holes as a frame does.
@@ -23,9 +23,8 @@ func TestLargeLettersThatTouch(t *testing.T) {
 		page.MustEval(`font => document.body.style.font = font`, font)
 		f := decode(t, page.MustSetViewport(1000, 450, dpr, false).MustScreenshot())
 		for _, label := range labels {
-			got, err := Find(t.Context(), &reader, f, parse(t, `"`+label+`"`))
-			require.NoError(t, err)
-			assert.Equal(t, Found, got.Status, "%s in %s: %s", label, font, got.Reason)
+			got := find(t, &reader, f, `"`+label+`"`)
+			assert.Equal(t, resolve.Found, got.Status, "%s in %s: %s", label, font, got.Reason)
 		}
 	}
 }

@@ -1,0 +1,99 @@
+// Package region finds the parts of a screenshot that hold things: rows,
+// columns, cards, panels, bars and inputs. It knows no description. All
+// geometry is in image pixels.
+package region
+
+import (
+	"image"
+	"slices"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/read/text"
+)
+
+// Map finds regions on one sheet. It serves one goroutine.
+type Map struct {
+	*text.Sheet
+	// sections remembers the area under each title.
+	sections map[image.Rectangle]image.Rectangle
+}
+
+// New returns the map of a sheet.
+func New(sheet *text.Sheet) *Map { return &Map{sheet, map[image.Rectangle]image.Rectangle{}} }
+
+// Region is a part of the screen. The zero value is none.
+type Region struct {
+	Box image.Rectangle
+	// Has reports whether a thing belongs to it, which not everything in Box does.
+	Has func(image.Rectangle) bool
+	// Guessed is set if it may reach further than it seems to, or be of another kind.
+	Guessed bool
+}
+
+func plain(box image.Rectangle) Region {
+	return Region{Box: box, Has: func(r image.Rectangle) bool { return ink.Holds(box, r) }, Guessed: true}
+}
+
+// Row returns the row that a label stands in.
+func (s *Map) Row(label image.Rectangle) Region {
+	row := s.row(label)
+	return Region{Box: row, Has: func(r image.Rectangle) bool { return s.inRow(row, label, r) }}
+}
+
+// Column returns the column under a label. It is guessed unless the label is a
+// header, set unlike the text in row, which is the label of some row under it.
+func (s *Map) Column(label, row image.Rectangle) Region {
+	column := plain(s.column(label))
+	column.Box = column.Box.Union(s.outer(label)).Intersect(s.Frame.Image.Rect)
+	column.Guessed = !s.heads(label) || !row.Empty() && !s.setApart(label, row)
+	return column
+}
+
+// Cell returns the place where the column of header crosses the row of label, and the marks in it.
+func (s *Map) Cell(header, label image.Rectangle) (area image.Rectangle, content text.Line) {
+	area = s.column(header).Intersect(s.row(label))
+	if area.Empty() || ink.Level(header, label) || s.divided(label, area) {
+		return image.Rectangle{}, content
+	}
+	for _, l := range s.Marks {
+		switch {
+		case !ink.Holds(area, l.Box) || l.Box.Dy()*2 <= label.Dy():
+		case content.Box.Empty():
+			content = l.Line
+		default:
+			content = text.Join(content, l.Line)
+		}
+	}
+	return area, content
+}
+
+// Section returns the area that a label heads, and whether it is set as a title.
+// A card is also named by its last line, which may be a ticket's number.
+func (s *Map) Section(label image.Rectangle) (section Region, titled bool) {
+	area := s.section(label)
+	card, others := s.card(label)
+	if slices.ContainsFunc(others, func(l text.Run) bool { return l.Box.Min.Y > label.Max.Y }) {
+		card = image.Rectangle{}
+	}
+	// A title does not head the panel beside it.
+	has := func(r image.Rectangle) bool {
+		return ink.Holds(card, r) || ink.Holds(area, r) && (!ink.Level(label, r) || !s.divided(label, r))
+	}
+	return Region{Box: area, Has: has, Guessed: true}, s.titles(label)
+}
+
+// titles reports whether a label heads something, as a cell of a table does not.
+func (s *Map) titles(label image.Rectangle) bool {
+	held, style := s.Inside(s.section(label)), ink.StyleOf(s.Frame.Image, label)
+	return len(held) > 1 && !slices.ContainsFunc(held, func(l text.Run) bool {
+		return l.Box.Max.Y <= label.Min.Y && ink.Aligned(l.Box, label) && ink.StyleOf(s.Frame.Image, l.Box).Rivals(style)
+	})
+}
+
+// outer returns the shape around a label, or else the label.
+func (s *Map) outer(label image.Rectangle) image.Rectangle {
+	if shape, ok := ink.Shape(s.Frame, label); ok {
+		return shape.Inset(-2)
+	}
+	return label
+}

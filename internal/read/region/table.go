@@ -1,0 +1,263 @@
+package region
+
+import (
+	"image"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
+	"github.com/descry/descry/internal/read/text"
+)
+
+// tallestRow is the greatest height of a table's row, in heights of its text.
+const tallestRow = 8
+
+// row returns the row that a label stands in. It is as wide as the table or
+// panel, and reaches to the lines above and below it if they are close.
+func (s *Map) row(label image.Rectangle) image.Rectangle {
+	h := label.Dy()
+	row := image.Rect(0, label.Min.Y-h/3, s.Frame.Image.Rect.Dx(), label.Max.Y+h/3)
+	// The rest of a row is centred between a name and the smaller print under it.
+	if l, ok := s.Next(label, 1); ok && ink.Aligned(l.Box, label) && !ink.StyleOf(s.Frame.Image, l.Box).Rivals(ink.StyleOf(s.Frame.Image, label)) {
+		row.Max.Y = max(row.Max.Y, l.Box.Min.Y)
+	}
+	own, _ := ink.Outline(s.Frame, label)
+	var rules []image.Rectangle
+	for _, dir := range []int{-1, 1} {
+		// Pass the edges of badges and buttons, which span nothing else in the row.
+		for from, tries := label, 0; tries < 6; tries++ {
+			rule, ok := ink.Rule(s.Frame, from, dir)
+			if !ok {
+				break
+			}
+			spanned := image.Rect(rule.Min.X, label.Min.Y-h, rule.Max.X, label.Max.Y+h)
+			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.Marks, func(l text.Run) bool { return !l.Box.Overlaps(label) && ink.Holds(spanned, l.Box) }) {
+				rules = append(rules, rule)
+				break
+			}
+			from = from.Union(image.Rect(label.Min.X, rule.Min.Y-1, label.Max.X, rule.Max.Y))
+		}
+	}
+	if len(rules) == 0 {
+		return row
+	}
+	band := ink.Union(rules)
+	if row.Min.X, row.Max.X = band.Min.X, band.Max.X; len(rules) == 1 {
+		return row
+	}
+	if pixel.Abs(rules[0].Dx()-rules[1].Dx()) > 4*h { // one of them belongs to something else
+		nearer := slices.MinFunc(rules, func(a, b image.Rectangle) int { return ink.Gap(a, label).Y - ink.Gap(b, label).Y })
+		row.Min.X, row.Max.X = nearer.Min.X, nearer.Max.X
+	} else if band.Dy() <= tallestRow*h && s.depth(band, label) <= 2 {
+		return band
+	}
+	return row
+}
+
+// depth counts the lines of text in area that are in label's column.
+func (s *Map) depth(area, label image.Rectangle) int {
+	return len(slices.DeleteFunc(s.Inside(area), func(l text.Run) bool { return ink.Gap(l.Box, label).X >= 0 }))
+}
+
+// inRow reports whether box is in row, which is the row of label. Where rows
+// have no lines between them, a box that is level with another label is not.
+// Nor is one in the next panel.
+func (s *Map) inRow(row, label, box image.Rectangle) bool {
+	return ink.Holds(row, box) && (ink.Level(label, box) || !s.inOtherRow(row, label, box)) && !s.divided(label, box)
+}
+
+// divided reports whether box, which is beside label, is in another panel.
+func (s *Map) divided(label, box image.Rectangle) bool {
+	return ink.Divided(s.Frame.Image, label, box, tallestRow*label.Dy()) && !s.tabulated(label, box)
+}
+
+// tabulated reports whether the uprights between label and box are the column
+// lines of a table that has no row lines. Such a table has three columns or
+// more, on one background and with no gutters, and their text is in step.
+func (s *Map) tabulated(label, box image.Rectangle) bool {
+	img, h := s.Frame.Image, label.Dy()
+	walls := ink.Uprights(img, 0, img.Rect.Max.X, pixel.Center(label).Y, tallestRow*h)
+	index := func(r image.Rectangle) int {
+		i, _ := slices.BinarySearchFunc(walls, pixel.Center(r).X, func(wall image.Rectangle, x int) int { return wall.Min.X - x })
+		return i
+	}
+	own := index(label)
+	first, last := min(own, index(box)), max(own, index(box))
+	if first == last {
+		return false
+	}
+	span := walls[first]
+	walls = slices.Concat([]image.Rectangle{{}}, walls, []image.Rectangle{{Min: img.Rect.Max, Max: img.Rect.Max}})
+	cells := func(i int) []text.Run {
+		return s.Inside(image.Rect(walls[i].Max.X, span.Min.Y, walls[i+1].Min.X, span.Max.Y))
+	}
+	rows := cells(own)
+	beside := func(lines []text.Run, r image.Rectangle) []text.Run {
+		return slices.DeleteFunc(slices.Clone(lines), func(l text.Run) bool { return !ink.Level(l.Box, r) })
+	}
+	inStep := func(i int) bool {
+		if i < 0 || i+1 >= len(walls) {
+			return false
+		}
+		wall, column := walls[i], cells(i) // the side that faces label
+		if i < own {
+			wall = walls[i+1]
+		}
+		filled := slices.DeleteFunc(slices.Clone(rows), func(row text.Run) bool { return len(beside(column, row.Box)) == 0 })
+		return pixel.Abs(wall.Min.Y-span.Min.Y) <= h && pixel.Abs(wall.Max.Y-span.Max.Y) <= h && len(filled) >= 3 && len(filled)*4 >= len(rows)*3 &&
+			!slices.ContainsFunc(column, func(l text.Run) bool { return len(beside(rows, l.Box)) != 1 }) &&
+			pixel.Distance(ink.Background(img, column[0].Box), ink.Background(img, beside(rows, column[0].Box)[0].Box)) <= 3
+	}
+	for i := first; i <= last; i++ {
+		if i != own && !inStep(i) {
+			return false
+		}
+	}
+	return last-first > 1 || inStep(first-1) || inStep(last+1)
+}
+
+// inOtherRow reports whether box is level with other text of label's column in area.
+func (s *Map) inOtherRow(area, label, box image.Rectangle) bool {
+	return slices.ContainsFunc(s.Inside(area), func(l text.Run) bool {
+		return !l.Box.Overlaps(label) && !l.Box.Overlaps(box) && ink.Aligned(l.Box, label) &&
+			pixel.Abs(pixel.Center(l.Box).Y-pixel.Center(box).Y) <= max(l.Box.Dy(), box.Dy())/3
+	})
+}
+
+// column returns the area under a header, as wide as its cell or, where there
+// are no lines, as the text below it.
+func (s *Map) column(header image.Rectangle) image.Rectangle {
+	if lane, ok := s.lane(header); ok {
+		return lane
+	}
+	column := image.Rect(header.Min.X, header.Max.Y, header.Max.X, s.Frame.Image.Rect.Dy())
+	bounds := s.row(header)
+	cell, ruled := ink.Shape(s.Frame, header)
+	if !ruled {
+		if stack, ok := s.stack(header); ok {
+			return stack
+		}
+	}
+	last := header
+	for _, l := range s.Text {
+		if l.Box.Min.Y < header.Max.Y || ink.Gap(l.Box, header).X >= 0 && !s.sameCell(header, l.Box) {
+			continue
+		}
+		// The table ends at a long gap, or at text that spills into the next column.
+		spills := slices.ContainsFunc(s.Inside(bounds), func(o text.Run) bool { return !o.Box.Overlaps(header) && ink.Gap(o.Box, l.Box).X < 0 })
+		if spills && !ruled || ink.Gap(last, l.Box).Y > 12*header.Dy() {
+			column.Max.Y = l.Box.Min.Y
+			break
+		}
+		column, last = column.Union(l.Box), l.Box
+	}
+	if ruled {
+		column.Min.X, column.Max.X = cell.Min.X, cell.Max.X
+	}
+	return column
+}
+
+// lane returns the area under a header that has a tall panel to itself, as on a board.
+func (s *Map) lane(header image.Rectangle) (image.Rectangle, bool) {
+	screen, h := s.Frame.Image.Rect, header.Dy()
+	area := ink.Around(s.Frame, header, screen).Box
+	if area.Dy() <= tallestRow*h || area.Dx()*2 > screen.Dx() || header.Min.Y-area.Min.Y > 4*h {
+		return image.Rectangle{}, false
+	}
+	area.Min.Y = header.Max.Y
+	return area, !slices.ContainsFunc(s.Text, func(l text.Run) bool {
+		return ink.Level(l.Box, header) && !l.Box.Overlaps(header) && ink.Gap(l.Box, area).X < 0 && strings.ContainsFunc(l.Text, unicode.IsLetter)
+	})
+}
+
+// stack returns the cells of one width that follow each other under a header
+// that stands over a grid, as a calendar's days do.
+func (s *Map) stack(header image.Rectangle) (image.Rectangle, bool) {
+	h := header.Dy()
+	area, ok := s.beneath(header, 2*h)
+	over := image.Rect(area.Min.X, header.Min.Y, area.Max.X, header.Max.Y)
+	if !ok || !header.In(over) || area.Dx()*2 > s.Frame.Image.Rect.Dx() || len(s.Inside(over)) != 1 {
+		return image.Rectangle{}, false
+	}
+	for cells := 1; ; cells++ {
+		next, ok := s.beneath(image.Rect(header.Min.X, area.Max.Y-3, header.Max.X, area.Max.Y-2), 6)
+		if !ok || next.Max.Y <= area.Max.Y || pixel.Abs(next.Min.X-area.Min.X) > 2 || pixel.Abs(next.Max.X-area.Max.X) > 2 {
+			// A cell that is filled or split would cut the column short.
+			under := image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+h)
+			return area, cells > 2 && (!ok || next.Dx() > 2*area.Dx() && len(s.Inside(under)) == 0)
+		}
+		area.Max.Y = next.Max.Y
+	}
+}
+
+// sameCell reports whether box would be in header's cell if it were raised to it.
+func (s *Map) sameCell(header, box image.Rectangle) bool {
+	raised := image.Rect(box.Min.X, header.Min.Y, box.Max.X, header.Max.Y)
+	return ink.Gap(header, box).X < header.Dy() && !ink.Walled(s.Frame.Image, header, raised) && len(s.Inside(raised.Inset(-header.Dy()))) <= 1
+}
+
+// heads reports whether a label is in the first row of a table: it has
+// neighbours, and no row of words stands over them. A spreadsheet's letters do not count.
+func (s *Map) heads(label image.Rectangle) bool {
+	row := s.row(label)
+	cells := s.Inside(row)
+	over := s.Inside(image.Rect(row.Min.X, row.Min.Y-max(row.Dy(), 3*label.Dy()), row.Max.X, row.Min.Y))
+	topped := 0
+	for _, c := range cells {
+		if slices.ContainsFunc(over, func(l text.Run) bool { return ink.Aligned(l.Box, c.Box) && (len(l.Folded) > 2) }) {
+			topped++
+		}
+	}
+	return len(cells) >= 2 && (topped < 2 || topped*2 < len(cells))
+}
+
+// setApart reports whether header's row is set unlike the row of label, as the
+// first row of a list with no header is not.
+func (s *Map) setApart(header, label image.Rectangle) bool {
+	img := s.Frame.Image
+	return !slices.ContainsFunc(s.Text, func(l text.Run) bool {
+		return ink.Level(l.Box, header) && ink.Gap(l.Box, label).X < 0 && ink.StyleOf(img, l.Box).Matches(ink.StyleOf(img, label)) &&
+			!s.tinted(l.Box, label)
+	})
+}
+
+// tinted reports whether the background of header is not that of any row down to label's.
+func (s *Map) tinted(header, label image.Rectangle) bool {
+	img := s.Frame.Image
+	return !slices.ContainsFunc(s.Text, func(l text.Run) bool {
+		return l.Box.Min.Y > header.Max.Y && ink.Gap(l.Box, label).X < 0 && l.Box.Min.Y <= label.Min.Y &&
+			pixel.Distance(ink.Background(img, l.Box), ink.Background(img, header)) <= 3
+	})
+}
+
+// NumbersRow reports whether label is the first text in its row, as a row's number is.
+func (s *Map) NumbersRow(label image.Rectangle) bool {
+	return !slices.ContainsFunc(s.Inside(s.row(label)), func(l text.Run) bool { return l.Box.Max.X <= label.Min.X })
+}
+
+// Rows returns the rows of a table in order, given one label in each. It returns
+// none if the labels are unevenly spaced, or a row lies before, between or after them.
+func (s *Map) Rows(labels []image.Rectangle) []Region {
+	if len(labels) < 2 {
+		return nil
+	}
+	first := labels[0]
+	pitch := image.Pt(0, labels[1].Min.Y-first.Min.Y)
+	rows := []Region{s.Row(first)}
+	for i, label := range labels[1:] {
+		if !ink.Aligned(label, first) || pixel.Abs(label.Min.Y-labels[i].Min.Y-pitch.Y) > first.Dy()/2 {
+			return nil
+		}
+		rows = append(rows, s.Row(label))
+	}
+	top := rows[0].Box
+	before := s.Inside(top.Sub(pitch))
+	between := s.Inside(image.Rect(top.Min.X, top.Max.Y, top.Max.X, top.Min.Y+pitch.Y))
+	after := s.Inside(top.Add(pitch.Mul(len(labels))))
+	if len(before) > 1 && !s.heads(before[0].Box) || len(between) > 1 || len(after) > 1 {
+		return nil
+	}
+	return rows
+}

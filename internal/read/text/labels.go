@@ -1,0 +1,149 @@
+package text
+
+import (
+	"context"
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/descry/descry/internal/ink"
+)
+
+// look fills in the sightings of labels of one script. All the lines that need
+// a second opinion get it together, since starting Tesseract costs the most.
+func (s *Sheet) look(ctx context.Context, labels []string) error {
+	suspects := map[string][]Run{}
+	var boxes []image.Rectangle
+	for _, label := range labels {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		want := key(label)
+		seen := slices.DeleteFunc(slices.Clone(s.Marks), func(l Run) bool { return !l.says(want) })
+		for _, l := range s.Marks {
+			switch uncounted := s.counted(l, want); {
+			case l.says(want) && l.Confidence >= Clear && l.fits(label) && !hasDigit(want) && length(want) > 1:
+				s.labels[label].spots = append(s.labels[label].spots, Spot{Line: l.Line})
+			case !uncounted.Empty():
+				title := Line{Text: strings.TrimRight(l.Text, " 0123456789"), Box: uncounted, Confidence: l.Confidence}
+				s.labels[label].spots = append(s.labels[label].spots, Spot{Line: title, Doubtful: l.Confidence < Clear})
+			case l.says(want), l.near(want), s.twin(l, seen):
+				suspects[label], boxes = append(suspects[label], l), append(boxes, l.Box)
+			case l.Confidence < 0.6 && l.fits(label) && (l.wordy() || length(want) <= 2):
+				suspects[label], boxes = append(suspects[label], l), append(boxes, l.Box)
+			}
+		}
+	}
+	opinions, err := s.reader.Again(ctx, s.Frame, boxes, strings.Join(labels, " "))
+	if err != nil {
+		return err
+	}
+	for _, label := range labels {
+		n := len(suspects[label])
+		s.weigh(label, suspects[label], opinions[:n])
+		opinions = opinions[n:]
+	}
+	return nil
+}
+
+// counted returns the place of the key want in l, if all that follows it is a
+// count that stands off in another colour, as in "Inbox 3".
+func (s *Sheet) counted(l Run, want string) image.Rectangle {
+	count, ok := strings.CutPrefix(l.keys[0], want)
+	if !ok || count == "" || len(count) > 3 || digits(count) != count || hasDigit(want) {
+		return image.Rectangle{}
+	}
+	parts := ink.Split(s.Frame.Image, l.Box, l.Box.Dy()*3/5)
+	if len(parts) != 2 || parts[1].Dx() > len(count)*l.Box.Dy() || ink.StyleOf(s.Frame.Image, parts[0]).SameColour(ink.StyleOf(s.Frame.Image, parts[1])) {
+		return image.Rectangle{}
+	}
+	return parts[0]
+}
+
+// twin reports whether l was not clearly read but looks like one of others.
+func (s *Sheet) twin(l Run, others []Run) bool {
+	return l.Confidence < Clear && slices.ContainsFunc(others, func(o Run) bool { return ink.Alike(s.Frame.Image, l.Box, o.Box) })
+}
+
+// weigh completes a label's sighting from further opinions on its suspects.
+func (s *Sheet) weigh(label string, suspects []Run, opinions [][]Line) {
+	found, want := s.labels[label], key(label)
+	var unread []Run
+	for i, l := range suspects {
+		reads := []Run{l}
+		for _, o := range opinions[i] {
+			reads = append(reads, newRun(o))
+		}
+		best, verdict := vote(want, reads)
+		if verdict == different && length(l.keys[0]) > 1 && strings.Contains(want, l.keys[0]) && ink.Cut(s.Frame.Image, l.Box) {
+			verdict = unsure
+		}
+		switch verdict {
+		case same, unsure:
+			found.spots = append(found.spots, Spot{Line: best.Line, Doubtful: verdict == unsure})
+		case illegible:
+			if unread = append(unread, l); l.wordy() {
+				found.murky = l.Box
+			}
+		}
+	}
+	var seen []Run
+	for _, p := range found.spots {
+		seen = append(seen, Run{Line: p.Line})
+	}
+	for _, l := range unread {
+		if s.twin(l, seen) {
+			found.spots = append(found.spots, Spot{Line: l.Line, Doubtful: true})
+		}
+	}
+	for i, p := range found.spots {
+		// "Save" over "As" in one button is no Save button.
+		found.spots[i].Doubtful = p.Doubtful || s.wrapped(p.Box) || ink.Cut(s.Frame.Image, p.Box)
+	}
+	found.spots = append(found.spots, s.stacked(want)...)
+	ink.Sort(found.spots, func(p Spot) image.Rectangle { return p.Box })
+}
+
+// verdict is what several readings of one line say of a label.
+type verdict int
+
+const (
+	different verdict = iota
+	same
+	unsure
+	illegible
+)
+
+// vote judges whether readings of one line show the key want, and returns the best of them.
+func vote(want string, reads []Run) (Run, verdict) {
+	slices.SortStableFunc(reads, func(a, b Run) int { return int(1000 * (b.Confidence - a.Confidence)) })
+	others := slices.DeleteFunc(slices.Clone(reads), func(l Run) bool { return l.says(want) })
+	if hits := len(reads) - len(others); hits > 0 {
+		best := reads[slices.IndexFunc(reads, func(l Run) bool { return l.says(want) })]
+		against := 0.0
+		if len(others) > 0 {
+			against = others[0].Confidence
+		}
+		switch {
+		case length(want) == 1 && best.Confidence < Clear: // icons read as letters
+		case hits == len(reads) && best.Confidence >= 0.3,
+			hits > len(others) && best.Confidence >= 0.6 && (against < best.Confidence && !hasDigit(want) || against < Clear),
+			best.Confidence >= 0.9 && against < 0.6:
+			return best, same
+		case best.Confidence < 0.6 && against >= 0.9:
+			return others[0], different
+		}
+		return best, unsure
+	}
+	best := reads[0]
+	agreed := slices.ContainsFunc(reads[1:], func(l Run) bool { return l.keys[0] == best.keys[0] })
+	switch {
+	case best.Confidence >= 0.93, best.Confidence >= 0.7 && agreed && !best.resembles(want) && (hasDigit(want) || !best.near(want)):
+		return best, different
+	case best.near(want) && (best.Confidence < 0.9 || !agreed || best.resembles(want)):
+		return best, unsure
+	case best.Confidence < 0.6:
+		return best, illegible
+	}
+	return best, different
+}

@@ -1,0 +1,134 @@
+package text
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
+	"github.com/descry/descry/internal/query"
+)
+
+// Sheet is a frame's text, and where some labels stand in it. It serves one goroutine.
+type Sheet struct {
+	Frame *coords.Frame
+	// Marks is every run of ink in reading order, and Text those that are not icons.
+	Marks, Text []Run
+
+	reader *Reader
+	labels map[string]*sighting
+}
+
+// sighting is where a label stands on a screen.
+type sighting struct {
+	spots []Spot
+	// murky is where some text that has room for the label could not be read, if anywhere.
+	murky image.Rectangle
+}
+
+// Spot is a place where a label is, or may be.
+type Spot struct {
+	Line
+	Doubtful bool
+	// InProse is set for words within a longer line.
+	InProse bool
+}
+
+// Sheet reads f, and looks for each of the folded labels.
+func (r *Reader) Sheet(ctx context.Context, f *coords.Frame, hint string, labels []string) (*Sheet, error) {
+	all, err := r.Survey(ctx, f, f.Image.Rect, hint)
+	if err != nil {
+		return nil, err
+	}
+	s := &Sheet{Frame: f, reader: r, labels: map[string]*sighting{"": {}}}
+	for _, line := range all {
+		run := newRun(line)
+		s.Marks = append(s.Marks, run)
+		if run.wordy() {
+			s.Text = append(s.Text, run)
+		}
+	}
+	byScript := map[bool][]string{}
+	for _, label := range labels {
+		s.labels[label] = new(sighting)
+		byScript[HasHan(label)] = append(byScript[HasHan(label)], label)
+	}
+	if err := s.look(ctx, byScript[false]); err != nil {
+		return nil, err
+	}
+	return s, s.look(ctx, byScript[true])
+}
+
+// Spots returns the places of one of the sheet's labels, in reading order.
+func (s *Sheet) Spots(label string) []Spot { return s.labels[label].spots }
+
+// Inside returns the text whose middle is in r.
+func (s *Sheet) Inside(r image.Rectangle) []Run {
+	var runs []Run
+	for _, l := range s.Text {
+		if ink.Holds(r, l.Box) {
+			runs = append(runs, l)
+		}
+	}
+	return runs
+}
+
+// Doubt says why a label may be somewhere that Spots does not list, or returns "".
+// Unless it has to be whole, longer text that contains it may be what was meant.
+func (s *Sheet) Doubt(label string, whole bool) string {
+	murky := s.labels[label].murky
+	switch {
+	case s.reader.Languages == "" && strings.ContainsFunc(label, foreign):
+		return "only English and Chinese were read, so name its language for OCR"
+	case !murky.Empty():
+		p := s.Frame.Point(pixel.Center(murky))
+		return fmt.Sprintf("some text could not be read, at (%.0f, %.0f)", p.X, p.Y)
+	case len(s.Spots(label)) > 0:
+		return ""
+	case !s.legible(label):
+		return "some text could not be read"
+	case slices.ContainsFunc(s.Text, func(l Run) bool { return l.mistakable(label) }):
+		return "one letter may have been misread"
+	case !whole && slices.ContainsFunc(s.Text, func(l Run) bool { return l.suggests(label) }):
+		return "a longer or shorter text may be meant"
+	}
+	return ""
+}
+
+// foreign reports whether r is a letter of neither English nor Chinese.
+func foreign(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) && !isHan(r) }
+
+// legible reports whether most of the text was read, and is in the script of label.
+func (s *Sheet) legible(label string) bool {
+	read := 0
+	for _, l := range s.Text {
+		if l.Confidence >= 0.6 {
+			read++
+		}
+	}
+	inScript := len(s.Text) == 0 || !HasHan(label) || slices.ContainsFunc(s.Text, func(l Run) bool { return HasHan(l.Text) })
+	return read*4 >= len(s.Text)*3 && inScript
+}
+
+// mistakable reports whether l is one letter away from label. In an unusual
+// font, Tesseract can be sure of the same wrong letter at every size.
+func (l Run) mistakable(label string) bool {
+	want := key(label)
+	return length(want) >= 3 && (l.resembles(want) || digits(l.Folded) == digits(label) && query.Distance(l.keys[0], want) == 1)
+}
+
+// suggests reports whether l could be what a person calls label: it contains
+// the label or abbreviates it, as "Mar" does "March".
+func (l Run) suggests(label string) bool {
+	want := key(label)
+	if hasDigit(label) {
+		return query.Within(label, l.Folded) || length(l.Folded) >= 3 && l.Folded == digits(label)
+	}
+	return query.Within(label, l.Folded) || length(want) >= 4 && strings.Contains(l.keys[0], want) ||
+		length(l.Folded) >= 3 && !strings.Contains(label, " ") && !HasHan(label) && strings.HasPrefix(label, l.Folded)
+}

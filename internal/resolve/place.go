@@ -1,0 +1,95 @@
+package resolve
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/query"
+)
+
+// lead is how much nearer or further, in CSS pixels, a thing must be to stand out from another.
+const lead = 8
+
+// pick applies a side, and then an order, to things that are in reading order.
+// Complete says that no other such thing is on the screen.
+func (s search) pick(things []match, side query.Side, order int, complete bool) []match {
+	if side != (query.Side{}) && len(things) > 0 {
+		things = s.furthest(things, side, complete)
+	}
+	i := order - 1
+	if order < 0 {
+		i = len(things) + order
+	}
+	switch {
+	case order == 0:
+		return things
+	case i < 0 || i >= len(things):
+		return nil
+	}
+	return things[i : i+1]
+}
+
+// furthest keeps the things that lie furthest towards a side. They must lead
+// another, or lie in that half of the screen; or in that third, if one that lies
+// further may have gone unseen.
+func (s search) furthest(things []match, side query.Side, complete bool) []match {
+	reach := func(m match) float64 {
+		p := m.Box.Center()
+		return float64(side.X)*(p.X-s.Viewport.Width/2) + float64(side.Y)*(p.Y-s.Viewport.Height/2)
+	}
+	outerThird := (abs(float64(side.X))*s.Viewport.Width + abs(float64(side.Y))*s.Viewport.Height) / 6
+	most := reach(slices.MaxFunc(things, func(a, b match) int { return cmp.Compare(reach(a), reach(b)) }))
+	kept := keep(things, func(m match) bool { return reach(m) >= most-lead })
+	if most > outerThird || complete && (most > 0 || len(kept) < len(things)) {
+		return kept
+	}
+	return nil
+}
+
+// inReadingOrder sorts things into lines from the top, and each line from its start.
+func (s search) inReadingOrder(things []match) []match {
+	things = slices.Clone(things)
+	slices.SortStableFunc(things, func(a, b match) int { return cmp.Compare(a.Label.Y, b.Label.Y) })
+	for rest := things; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && startsOnLine(rest[n].Label, rest[0].Label) {
+			n++
+		}
+		slices.SortStableFunc(rest[:n], func(a, b match) int { return cmp.Compare(a.Label.X, b.Label.X) })
+		if s.RightToLeft {
+			slices.Reverse(rest[:n])
+		}
+		rest = rest[n:]
+	}
+	return things
+}
+
+// startsOnLine reports whether b starts in the upper part of the line that first begins.
+func startsOnLine(b, first coords.Box) bool {
+	const upper = 0.6
+	return b.Y < first.Y+min(first.H, 2*b.H)*upper
+}
+
+// overlap returns how much two boxes share along each axis, negative where they are apart.
+func overlap(a, b coords.Box) (x, y float64) {
+	return min(a.X+a.W, b.X+b.W) - max(a.X, b.X), min(a.Y+a.H, b.Y+b.H) - max(a.Y, b.Y)
+}
+
+func onOneLine(a, b coords.Box) bool {
+	_, y := overlap(a, b)
+	return y >= min(a.H, b.H)/2
+}
+
+func inOneColumn(a, b coords.Box) bool {
+	x, _ := overlap(a, b)
+	return x >= min(a.W, b.W)/2
+}
+
+func gapBetween(a, b coords.Box) float64 {
+	x, y := overlap(a, b)
+	return math.Hypot(max(-x, 0), max(-y, 0))
+}
+
+func abs(v float64) float64 { return max(v, -v) }

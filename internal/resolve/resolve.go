@@ -1,0 +1,200 @@
+// Package resolve says what a description means in a scene, whichever reader
+// built it. It is pure: it sees no page and no pixel. It finds a target only if
+// every word is accounted for, and keeps "not there" apart from "cannot tell".
+package resolve
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/scene"
+)
+
+// Status is the outcome of a search.
+type Status int
+
+// The outcomes.
+const (
+	// Unknown means that the scene cannot tell.
+	Unknown Status = iota
+	Found
+	// Absent means that every word was judged, nothing matches, and no gap matters.
+	Absent
+	// Ambiguous means that several nodes fit, and no closer look could tell them apart.
+	Ambiguous
+	// Blocked means that one node fits, and input would not reach it.
+	Blocked
+)
+
+func (s Status) String() string {
+	return [...]string{"unknown", "found", "absent", "ambiguous", "blocked"}[s]
+}
+
+// Result is what a description means in a scene.
+type Result struct {
+	Status Status
+	// Reason is one sentence for a person.
+	Reason string
+	// Match is set when the status is Found or Blocked.
+	Match scene.ID
+	// Anchors are the labels that the match depends on.
+	Anchors []coords.Box
+	// WholeScreen is set if it also depends on order, or on things that are not in Anchors.
+	WholeScreen bool
+	// Others are the rival matches, or else the near misses.
+	Others []scene.ID
+}
+
+// search is one description in one scene.
+type search struct {
+	*scene.Scene
+	query query.Query
+}
+
+// match is a node that may be the target, and what speaks for it.
+type match struct {
+	*scene.Node
+	id   scene.ID
+	fit  scene.Fit
+	name scene.Name
+	// guessed lists the containers that placed it and that the reader could only guess at.
+	guessed     []scene.ID
+	anchors     []coords.Box
+	wholeScreen bool
+}
+
+// Find lets the first reading that matches anything decide.
+func Find(in *scene.Scene, q query.Query) Result {
+	s := search{in, q}
+	for _, r := range q.Readings {
+		all := s.inScopes(s.named(r.Label, r.Kind), r.Scopes, r.Order != 0)
+		shown := keep(all, match.shown)
+		if len(shown) > 0 {
+			return s.decide(r, s.best(shown))
+		}
+		boxless := s.best(keep(all, func(m match) bool { return m.State.Boxless }))
+		if len(boxless) > 0 {
+			return refuse(Unknown, boxless, "%s is inside a canvas and has no box", boxless[0])
+		}
+	}
+	return s.explain()
+}
+
+// InScopes returns the nodes of a kind that lie where the scopes say, however many.
+func InScopes(in *scene.Scene, kind query.Kind, scopes []query.Scope) []scene.ID {
+	s := search{Scene: in}
+	return ids(s.inScopes(s.named("", kind), scopes, true))
+}
+
+// named returns the nodes that go by a label, if one is given, and may be of a kind.
+func (s search) named(label string, kind query.Kind) []match {
+	var found []match
+	for i := range s.Nodes {
+		n := &s.Nodes[i]
+		m := match{Node: n, id: scene.ID(i), fit: n.Kinds[kind]}
+		at := slices.IndexFunc(n.Names, func(name scene.Name) bool { return name.Label == label })
+		if at >= 0 {
+			m.name = n.Names[at]
+		}
+		if m.fit != scene.RuledOut && (at >= 0 || label == "") {
+			found = append(found, m)
+		}
+	}
+	return found
+}
+
+func (m match) shown() bool { return !m.State.Hidden }
+
+// best keeps the matches that share the best rank: what is in view and in front
+// of any modal, then what suits the action, the kind and the name.
+func (s search) best(matches []match) []match {
+	if len(matches) == 0 {
+		return nil
+	}
+	flaw := func(is bool) int {
+		if is {
+			return 1
+		}
+		return 0
+	}
+	compare := func(a, b match) int {
+		return cmp.Or(
+			flaw(a.State.Latent)-flaw(b.State.Latent),
+			flaw(a.State.Behind)-flaw(b.State.Behind),
+			flaw(s.query.Typing && !a.State.Editable)-flaw(s.query.Typing && !b.State.Editable),
+			int(b.fit-a.fit),
+			a.name.Rank-b.name.Rank,
+		)
+	}
+	top := slices.MinFunc(matches, compare)
+	return keep(matches, func(m match) bool { return compare(m, top) == 0 })
+}
+
+// decide settles on one of the equally good matches of a reading, or says why not.
+func (s search) decide(r query.Reading, matches []match) Result {
+	matches = s.inReadingOrder(matches)
+	picking := r.Order != 0 || r.Side != query.Side{}
+	if why := s.doubt(r, matches, picking); why != "" {
+		return refuse(Unknown, matches, "%s", why)
+	}
+	if len(matches) > 1 && !alike(matches) {
+		return refuse(Unknown, matches, "%d things may be meant, and pixels do not tell which: %s", len(matches), list(matches))
+	}
+	picked := s.pick(matches, r.Side, r.Order, true)
+	switch {
+	case len(picked) == 0:
+		return refuse(absentIf(matches[0].fit > scene.Possible), matches, "%d match, but none at that place or in that order: %s", len(matches), list(matches))
+	case len(picked) > 1:
+		return refuse(Ambiguous, picked, "%d things match: %s", len(picked), list(picked))
+	}
+	m := picked[0]
+	// The extent of a container or an input is not proved by its label.
+	unproved := !r.Kind.OnLabel()
+	result := Result{Status: Found, Reason: "found " + m.String(), Match: m.id, Anchors: m.anchors, WholeScreen: m.wholeScreen || picking || unproved}
+	if m.State.Behind {
+		result.Status, result.Reason = Blocked, m.String()+" is behind a dialog"
+	}
+	return result
+}
+
+// doubt says why the matches cannot be relied on, or returns "".
+func (s search) doubt(r query.Reading, matches []match, picking bool) string {
+	for _, m := range matches {
+		if m.fit == scene.Unseen {
+			return fmt.Sprintf("%s is on the screen, but no %s was seen with it", m, r.Kind)
+		}
+		if m.name.Doubtful {
+			return m.String() + " may or may not be what is meant"
+		}
+	}
+	if picking && r.Label == "" {
+		return s.gap("", r.Kind)
+	}
+	return s.gap("", "")
+}
+
+// alike reports whether the matches are things of one sort, placed on the same grounds.
+// If not, a model may yet see which of them has the kind or lies in the container.
+func alike(matches []match) bool {
+	const slack = 0.05 // of a label's width, for rounding
+	first := matches[0]
+	return !slices.ContainsFunc(matches, func(m match) bool {
+		sameLook := (m.Box == m.Label) == (first.Box == first.Label) && abs(m.Label.W-first.Label.W) <= 2+slack*m.Label.W
+		return !slices.Equal(m.guessed, first.guessed) || m.fit == scene.Possible && m.name.Label != "" && !sameLook
+	})
+}
+
+func keep(matches []match, test func(match) bool) []match {
+	return slices.DeleteFunc(slices.Clone(matches), func(m match) bool { return !test(m) })
+}
+
+func ids(matches []match) []scene.ID {
+	out := make([]scene.ID, len(matches))
+	for i, m := range matches {
+		out[i] = m.id
+	}
+	return out
+}

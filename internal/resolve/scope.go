@@ -1,0 +1,162 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/scene"
+)
+
+// inScopes keeps the matches that every scope admits. Containers come first, so
+// that the nearest is sought among what they leave. With all set, no neighbour
+// is dropped for being further off than another.
+func (s search) inScopes(matches []match, scopes []query.Scope, all bool) []match {
+	for _, scope := range scopes {
+		if scope.Inside() && len(matches) > 0 {
+			matches = s.inside(matches, scope)
+		}
+	}
+	for _, scope := range scopes {
+		if !scope.Inside() && len(matches) > 0 {
+			matches = s.beside(matches, scope, all)
+		}
+	}
+	return matches
+}
+
+// referents returns the things of a kind that a scope refers to.
+func (s search) referents(scope query.Scope, kind query.Kind) []match {
+	things := s.named(scope.Label, kind)
+	switch {
+	case !scope.Inside():
+		things = search{Scene: s.Scene}.best(keep(things, match.shown))
+	case scope.Implied:
+		things = keep(things, func(m match) bool { return m.fit > scene.Possible })
+	}
+	complete := scope.Label != "" || s.gap("", kind) == ""
+	if scope.Order != 0 && !complete {
+		return nil
+	}
+	if scope.Order != 0 {
+		things = s.inReadingOrder(search{Scene: s.Scene}.best(things))
+	}
+	return s.pick(things, scope.Side, scope.Order, complete)
+}
+
+// inside keeps the matches that lie in the first kind of container to hold any.
+func (s search) inside(matches []match, scope query.Scope) []match {
+	for _, kind := range scope.Holders() {
+		holders := map[scene.ID]match{}
+		for _, holder := range s.referents(scope, kind) {
+			holders[holder.id] = holder
+		}
+		var kept []match
+		for _, m := range matches {
+			var held []match
+			for _, id := range m.In {
+				if holder, ok := holders[id]; ok {
+					held = append(held, m.by(holder, scope))
+				}
+			}
+			kept = append(kept, surest(held)...)
+		}
+		if len(kept) > 0 {
+			return kept
+		}
+	}
+	return nil
+}
+
+// by returns m as found by way of another thing, whose doubts it takes on.
+func (m match) by(other match, scope query.Scope) match {
+	m.name.Doubtful = m.name.Doubtful || other.name.Doubtful
+	if scope.Inside() && other.fit == scene.Possible {
+		m.guessed = append(slices.Clip(m.guessed), other.id)
+	}
+	m.wholeScreen = m.wholeScreen || scope.Order != 0 || scope.Side != query.Side{}
+	if scope.Label != "" {
+		m.anchors = append(slices.Clip(m.anchors), other.Label)
+	}
+	return m
+}
+
+// surest keeps one match for each node, and a sure one over a doubtful one.
+func surest(matches []match) []match {
+	var kept []match
+	at := map[scene.ID]int{}
+	for _, m := range matches {
+		i, seen := at[m.id]
+		switch {
+		case !seen:
+			at[m.id], kept = len(kept), append(kept, m)
+		case kept[i].name.Doubtful:
+			kept[i] = m
+		}
+	}
+	return kept
+}
+
+// beside keeps the matches that stand to an anchor as a scope of position says.
+func (s search) beside(matches []match, scope query.Scope, all bool) []match {
+	var kept []match
+	for _, anchor := range s.referents(scope, scope.Kind) {
+		found := neighbours(matches, anchor, scope.Relation)
+		// Which is nearest depends on the whole screen, unless it is the only one on the anchor's line.
+		level := keep(matches, func(m match) bool { return onOneLine(m.Label, anchor.Label) })
+		alone := len(matches) == 1 || scope.Relation == query.Near && len(level) == 1 && len(found) == 1 && level[0].id == found[0].id
+		if !all {
+			found = nearest(found, anchor)
+		}
+		for _, m := range found {
+			m.wholeScreen = m.wholeScreen || !alone
+			kept = append(kept, m.by(anchor, scope))
+		}
+	}
+	return surest(kept)
+}
+
+// neighbours returns the matches on the right side of anchor that nothing parts
+// from it. Those in line with it, if there are any, shut out the rest.
+func neighbours(matches []match, anchor match, relation query.Relation) []match {
+	const overhang = 4 // CSS pixels by which neighbours may overlap
+	a := anchor.Label
+	reach, inLine := anchor.Beside, onOneLine
+	if relation == query.Above || relation == query.Below {
+		reach, inLine = anchor.Stacked, inOneColumn
+	}
+	found := keep(matches, func(m match) bool {
+		t := m.Label
+		stands := true
+		switch relation {
+		case query.Below:
+			stands = t.Y >= a.Y+a.H-overhang
+		case query.Above:
+			stands = t.Y+t.H <= a.Y+overhang
+		case query.LeftOf:
+			stands = t.X+t.W <= a.X+overhang && onOneLine(m.Box, anchor.Box)
+		case query.RightOf:
+			stands = t.X >= a.X+a.W-overhang && onOneLine(m.Box, anchor.Box)
+		}
+		return stands && slices.Contains(reach, m.id)
+	})
+	if aligned := keep(found, func(m match) bool { return inLine(m.Label, a) }); len(aligned) > 0 {
+		return aligned
+	}
+	return found
+}
+
+// nearest returns the match nearest to anchor, and any that it does not clearly
+// lead. It leads all that lie beyond it in one line, and those twice as far off.
+func nearest(matches []match, anchor match) []match {
+	distance := func(m match) float64 { return gapBetween(m.Label, anchor.Label) }
+	sure := keep(matches, func(m match) bool { return !m.name.Doubtful })
+	if len(sure) == 0 {
+		return matches
+	}
+	first := slices.MinFunc(sure, func(a, b match) int { return int(distance(a) - distance(b)) })
+	return keep(matches, func(m match) bool {
+		sameSide := (m.Label.X < anchor.Label.X) == (first.Label.X < anchor.Label.X)
+		beyond := distance(m) > distance(first) && sameSide && onOneLine(m.Label, first.Label) && onOneLine(m.Label, anchor.Label)
+		return !beyond && distance(m) <= 2*distance(first)+lead
+	})
+}
