@@ -57,13 +57,20 @@ func TestWaitGoneDoesNotPassOnOtherWords(t *testing.T) {
 	for _, description := range vague {
 		assert.ErrorIs(t, page.Find(description).WaitGone(t.Context(), briefly), descry.ErrUnsure, description)
 	}
+	scoped := page.Find("OK").In(page.Find("the confirmation dialog"))
+	assert.ErrorIs(t, scoped.WaitGone(t.Context(), briefly), descry.ErrUnsure, "in a scope")
 	for _, description := range []string{"Save", "Order 104", "the Billing dialog", "Cancel in the Delete project dialog"} {
 		assert.NoError(t, page.Find(description).WaitGone(t.Context(), briefly), description)
 	}
+	broken := newClient(t, descry.Options{Heal: "on"}).Page(page.Rod()).Find("the confirmation dialog").Selector("#old")
+	assert.ErrorIs(t, broken.WaitGone(t.Context(), briefly), descry.ErrUnsure, "behind a broken selector")
+
 	eval[any](t, page, "all.remove()")
 	for _, description := range vague {
 		assert.NoError(t, page.Find(description).WaitGone(t.Context(), briefly), description)
 	}
+	assert.NoError(t, scoped.WaitGone(t.Context(), briefly))
+	assert.NoError(t, broken.WaitGone(t.Context(), briefly))
 }
 
 func TestATargetThatChangesUnderThePointer(t *testing.T) {

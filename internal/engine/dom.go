@@ -22,6 +22,9 @@ func (l *lookup) climbDOM(ctx context.Context, name fallback.Source) (*Found, er
 			l.dom.Status, l.dom.Element, l.dom.Reason = resolve.Found, l.dom.Boxless[0], "the canvas exposes it as text"
 		}
 		found, v = domVerdict(name, l.dom)
+		if l.inDoubt() {
+			v.Outcome, v.Reason = fallback.Unsure, "nothing has that name, but "+l.dom.Doubt+" is there and may be what is meant"
+		}
 		if found != nil {
 			found.search = func(ctx context.Context) (dom.Result, error) { return l.search(ctx, name) }
 		}
@@ -62,6 +65,12 @@ func domVerdict(rung fallback.Source, r dom.Result) (*Found, fallback.Verdict) {
 // nothing, and saw no surface that could hold more.
 func (l *lookup) absentFromDOM() bool {
 	return l.page.client.uses(fallback.Semantic) && l.dom.Status == resolve.Absent && !l.dom.Surfaces
+}
+
+// inDoubt reports whether a wait for something to go would take this absence
+// for proof, though the page shows what may be meant in other words.
+func (l *lookup) inDoubt() bool {
+	return l.trace.awaitsGone && l.dom.Status == resolve.Absent && l.dom.Doubt != ""
 }
 
 // unlessDrawnToo lets a match on plain text stand unless a canvas shows the same

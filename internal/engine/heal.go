@@ -95,6 +95,9 @@ func (l *lookup) heal(ctx context.Context) (found *Found, err error) {
 				Candidates: []fallback.Candidate{{Label: e.Name, Box: e.Box, Confidence: 1, Rejected: why}}})
 		}
 	}
+	if l.req.Gone && l.inDoubt() {
+		return nil, nil
+	}
 	if l.past != nil {
 		found, err = l.similar(ctx)
 		if found != nil || err != nil {

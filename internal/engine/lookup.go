@@ -13,7 +13,6 @@ import (
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/dom"
-	"github.com/descry/descry/internal/resolve"
 )
 
 // The pause between attempts doubles from minPoll to maxPoll.
@@ -267,10 +266,7 @@ func (l *lookup) byDescription(ctx context.Context) (*Found, error) {
 		switch {
 		case found != nil:
 			return l.unlessDrawnToo(ctx, found)
-		case l.req.Gone && l.dom.Status == resolve.Absent && l.dom.Doubt != "":
-			l.say(fallback.Verdict{Rung: fallback.Semantic, Outcome: fallback.Unsure, Reason: "nothing has that name, but " + l.dom.Doubt + " is there and may be what is meant"})
-			return nil, nil
-		case err != nil, l.settled(), l.req.Gone && l.absentFromDOM():
+		case err != nil, l.settled(), l.req.Gone && (l.absentFromDOM() || l.inDoubt()):
 			return nil, err
 		}
 	}
