@@ -70,6 +70,31 @@ func TestTextRung(t *testing.T) {
 	})
 }
 
+// What a dialog dims can be waited for and read, but takes no input, whether it is drawn or in the DOM.
+func TestBehindADialog(t *testing.T) {
+	t.Parallel()
+	browsertest.NeedOCR(t)
+	b := browsertest.Browser(t)
+	for name, html := range map[string]string{
+		"DOM": `<script>var clicked = []</script><button onclick="clicked.push('Publish')">Publish</button>
+			<dialog id=d><p>Unsaved changes</p><button>Continue</button></dialog><script>d.showModal()</script>`,
+		"canvas": browsertest.Canvas(`[{label: 'Publish', x: 40, y: 20}, {x: 0, y: 0, w: 1200, h: 700, fill: '#0007'}, {x: 440, y: 250, w: 400, h: 200, fill: '#fff'},
+			{label: 'Unsaved changes', x: 560, y: 280, w: 160, fill: '#fff'}, {label: 'Continue', x: 580, y: 380}]`, `<style>body { background: #888 }</style>`),
+	} {
+		t.Run(name, func(t *testing.T) {
+			ctx, page := t.Context(), openHTML(t, b, descry.Options{}, html)
+			publish := page.Find("Publish")
+			require.NoError(t, publish.WaitVisible(ctx))
+			text, err := publish.Text(ctx)
+			require.NoError(t, err)
+			assert.Equal(t, "Publish", text)
+			assert.ErrorIs(t, publish.WaitGone(ctx, briefly), descry.ErrBlocked)
+			assert.ErrorIs(t, publish.Click(ctx, briefly), descry.ErrBlocked, "what a wait found must not reach a click through the cache")
+			assert.Empty(t, clicked(t, page))
+		})
+	}
+}
+
 // A node editor's number widget: arrows touch its label, and a click opens a prompt beside it.
 func TestStepperWithAPrompt(t *testing.T) {
 	t.Parallel()

@@ -59,7 +59,7 @@ func (a Action) Locate(ctx context.Context) (*engine.Found, error) {
 
 // Wait waits until the target is shown.
 func (a Action) Wait(ctx context.Context) error {
-	_, err := a.do(ctx, "wait visible", dom.NeedVisible, nil)
+	_, err := a.request(ctx, engine.Request{Action: "wait visible", Need: dom.NeedVisible, Dimmed: true}, nil)
 	return err
 }
 

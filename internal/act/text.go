@@ -24,7 +24,7 @@ func (a Action) Text(ctx context.Context) (string, error) {
 	}
 	var text string
 	var since time.Time // when text was first seen
-	_, err := a.request(ctx, engine.Request{Action: "read", Need: dom.NeedVisible, Boxless: true},
+	_, err := a.request(ctx, engine.Request{Action: "read", Need: dom.NeedVisible, Boxless: true, Dimmed: true},
 		func(ctx context.Context, found *engine.Found) (err error) {
 			if e := found.Element; e != nil && !e.Drawn() {
 				var now string

@@ -30,6 +30,8 @@ type Request struct {
 	// Uncovered refuses a match from pixels that input would not reach, as every
 	// Need but NeedVisible does anyway.
 	Uncovered bool
+	// Dimmed accepts a drawn target behind a dialog, for an action that only looks.
+	Dimmed bool
 	// Timeout replaces the client's, if it is not zero.
 	Timeout time.Duration
 	// Gone turns the wait around: it ends, with a nil Found, once the target is
@@ -107,7 +109,7 @@ func (p *Page) newLookup(t *Trace, req Request) (*lookup, error) {
 	}
 	l := &lookup{page: p, req: req, query: q, trace: t}
 	if req.Within != nil {
-		if l.parent, err = p.newLookup(t, Request{Target: *req.Within, Need: dom.NeedVisible}); err != nil {
+		if l.parent, err = p.newLookup(t, Request{Target: *req.Within, Need: dom.NeedVisible, Dimmed: req.Dimmed}); err != nil {
 			return nil, err
 		}
 		l.parent.query = l.parent.query.Containers()

@@ -28,9 +28,13 @@ type sight struct {
 	pointer *image.Point
 	// veto, if set, returns what the DOM says against an answer at p, or "".
 	veto func(ctx context.Context, rung fallback.Source, label string, p coords.Point) (string, error)
+	// acceptDimmed is [Request.Dimmed].
+	acceptDimmed bool
 
 	// legible is set once OCR has read the frame.
 	legible bool
+	// dimmed is set if the answer is behind a dialog. It is not stored, or a click would be served it.
+	dimmed bool
 }
 
 // take returns claim as the answer of rung.
@@ -73,7 +77,7 @@ func (s *sight) cache(ctx context.Context) (*Found, fallback.Verdict, error) {
 // calls, not this lookup, so that is only logged.
 func (s *sight) remember(ctx context.Context, found *Found) {
 	c := s.client
-	if found == nil || found.Source == fallback.Cache || !c.uses(fallback.Cache) || c.cfg.ReadOnly {
+	if found == nil || s.dimmed || found.Source == fallback.Cache || !c.uses(fallback.Cache) || c.cfg.ReadOnly {
 		return
 	}
 	if err := c.cache.Put(ctx, s.key, s.frame, found.claim); err != nil && ctx.Err() == nil {
@@ -89,7 +93,10 @@ func (s *sight) text(ctx context.Context) (*Found, fallback.Verdict, error) {
 	} else if err != nil {
 		return nil, fallback.Verdict{}, err
 	}
-	s.legible = true
+	s.legible, s.dimmed = true, s.acceptDimmed && r.Status == resolve.Blocked
+	if s.dimmed {
+		r.Status = resolve.Found
+	}
 	v := fallback.Verdict{Outcome: outcomeOf(r.Status), Reason: r.Reason}
 	for _, id := range r.Others {
 		n := seen.Nodes[id]
