@@ -80,7 +80,7 @@ func (t *template) tint(img *image.RGBA, shift image.Point) tint {
 		sum := 0
 		for y := r.Min.Y; y < r.Max.Y; y++ {
 			for x := r.Min.X; x < r.Max.X; x++ {
-				sum += abs(luma(at(own, x, y)) - luma(paper))
+				sum += pixel.Abs(luma(at(own, x, y)) - luma(paper))
 			}
 		}
 		return min(max(float64(sum)/float64(pixel.Area(r)*t.contrast), 0.01), 1)

@@ -45,13 +45,13 @@ type kin struct {
 }
 
 func (k kin) sameSize(o kin) bool {
-	return abs(int(k.width)-int(o.width)) <= 2 && abs(int(k.height)-int(o.height)) <= 1
+	return pixel.Abs(int(k.width)-int(o.width)) <= 2 && pixel.Abs(int(k.height)-int(o.height)) <= 1
 }
 
 // within reports whether k and o can be one line, with their figures at most
 // slack apart.
 func (k kin) within(o kin, slack int) bool {
-	return k.sameSize(o) && abs(int(k.likeness)-int(o.likeness)) <= slack && abs(int(k.weight)-int(o.weight)) <= slack
+	return k.sameSize(o) && pixel.Abs(int(k.likeness)-int(o.likeness)) <= slack && pixel.Abs(int(k.weight)-int(o.weight)) <= slack
 }
 
 // company returns what looks like the patch within zone, given its sightings
@@ -131,7 +131,7 @@ func (t *template) sibling(img *image.RGBA, label, line image.Rectangle) bool {
 // rivals reports whether c holds the label of p a second time.
 func (c company) rivals(p *patch) bool {
 	return c.Twins > 0 || slices.ContainsFunc(c.Kin, func(k kin) bool {
-		return k.likeness >= likeResized && !k.cleared && 7*abs(int(k.height)-p.Line.Dy()) > p.Line.Dy()
+		return k.likeness >= likeResized && !k.cleared && 7*pixel.Abs(int(k.height)-p.Line.Dy()) > p.Line.Dy()
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
 )
 
 // scene is a frame with what is derived from it, each part on first use, so
@@ -113,10 +114,8 @@ func soften(img *image.RGBA) *image.Gray {
 	return out
 }
 
-func abs(n int) int { return max(n, -n) }
-
 // near reports whether a and b are at most d apart along each axis.
-func near(a, b image.Point, d int) bool { return abs(a.X-b.X) <= d && abs(a.Y-b.Y) <= d }
+func near(a, b image.Point, d int) bool { return pixel.Abs(a.X-b.X) <= d && pixel.Abs(a.Y-b.Y) <= d }
 
 // grow returns r with dx added to the left and right, and dy above and below.
 func grow(r image.Rectangle, dx, dy int) image.Rectangle {

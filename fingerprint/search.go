@@ -151,7 +151,7 @@ func nextEdge(a, b []uint8, x int) int {
 		switch {
 		case x+8 <= len(a) && binary.LittleEndian.Uint64(a[x:]) == binary.LittleEndian.Uint64(b[x:]):
 			x += 8
-		case abs(int(a[x])-int(b[x])) < minContrast*3/4:
+		case pixel.Abs(int(a[x])-int(b[x])) < minContrast*3/4:
 			x++
 		default:
 			return x
@@ -164,9 +164,9 @@ func nextEdge(a, b []uint8, x int) int {
 func (t *template) passes(pix []uint8, offsets []int) bool {
 	dark, span := int(pix[offsets[0]]), int(pix[offsets[1]])-int(pix[offsets[0]])
 	ownDark, ownSpan := t.probes[0].value, t.probes[1].value-t.probes[0].value
-	slack := abs(span) * ownSpan * 2 / 5
+	slack := pixel.Abs(span) * ownSpan * 2 / 5
 	for i := 2; i < len(offsets); i++ {
-		if abs((int(pix[offsets[i]])-dark)*ownSpan-(t.probes[i].value-ownDark)*span) > slack {
+		if pixel.Abs((int(pix[offsets[i]])-dark)*ownSpan-(t.probes[i].value-ownDark)*span) > slack {
 			return false
 		}
 	}

@@ -167,8 +167,8 @@ func (t trial) conserved(r image.Rectangle) bool {
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
 			d := int(at(now.Light.RGBA, x, y)[0]) - int(at(was.Light.RGBA, x, y)[0])
-			net, gross = net+d, gross+abs(d)
+			net, gross = net+d, gross+pixel.Abs(d)
 		}
 	}
-	return abs(net) < gross/4
+	return pixel.Abs(net) < gross/4
 }

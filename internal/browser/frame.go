@@ -23,15 +23,6 @@ type Frame struct {
 	world   atomic.Int64 // the execution context of our isolated world; 0 until needed
 }
 
-// LocalRoot returns the highest ancestor of f, or f itself, that shares its
-// process. The protocol gives the geometry of f's nodes relative to that frame.
-func (f *Frame) LocalRoot() *Frame {
-	for f.Parent != nil && f.Parent.session == f.session {
-		f = f.Parent
-	}
-	return f
-}
-
 type frameTree struct {
 	Frame       struct{ ID, ParentID, URL, URLFragment string }
 	ChildFrames []frameTree

@@ -37,8 +37,6 @@ func TestFrames(t *testing.T) {
 		got = append(got, title+owner)
 	}
 	require.Equal(t, []string{"top", "near#near", "far#far", "back#back"}, got)
-	assert.Same(t, frames[0], frames[1].LocalRoot())
-	assert.Same(t, frames[2], frames[2].LocalRoot())
 
 	frames, err = tab.Frames(ctx)
 	require.NoError(t, err)

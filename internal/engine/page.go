@@ -183,12 +183,7 @@ func Path(address string) string {
 	}
 	segments := strings.Split(u.Path, "/")
 	for i, s := range segments {
-		digits := len(s) - len(strings.Map(func(r rune) rune {
-			if unicode.IsDigit(r) {
-				return -1
-			}
-			return r
-		}, s))
+		digits := len(s) - len(strings.Join(strings.FieldsFunc(s, unicode.IsDigit), ""))
 		if digits > 0 && (digits == len(s) || len(s) >= 16) || digits >= 4 {
 			segments[i] = "*"
 		}

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/descry/descry/coords"
-	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/resolve"
 )
 
@@ -58,8 +57,6 @@ type Element struct {
 	Control, Editable, Hidden, Disabled bool
 	// Checked is nil if it has no such state.
 	Checked *bool
-	// Value is never a password's.
-	Value string
 	// Context is the text of its row, or the name of its form, dialog or panel.
 	Context string
 
@@ -188,6 +185,3 @@ func (e *Element) Eval(ctx context.Context, fn string, result any, args ...any) 
 		return (`+fn+`).apply(el, args);
 	}`, result, append([]any{e.ID}, args...)...)
 }
-
-// Frame returns the frame that the element is in.
-func (e *Element) Frame() *browser.Frame { return e.view.frame }

@@ -92,7 +92,7 @@ function textHolders(label, test) {
     return el && !isPage(el) && test(el) && (isShown(el) || isBoxless(el)) ? el : null;
   });
   const holders = unique(held);
-  const outer = new Set(holders.flatMap((el) => closest(parentOf(el), (e) => test(e) || true)));
+  const outer = new Set(holders.map(parentOf));
   return holders.filter((el) => !outer.has(el));
 }
 

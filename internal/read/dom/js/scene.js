@@ -17,7 +17,7 @@ function describe(el) {
   return {
     id: handleOf(el), role: roleOf(el) || (isClickable(el) ? 'button' : 'text'), name: clipText(unlessMasked(nameOf(el)), 120), box: boxOf(placeOf(el)),
     hidden: !faceOf(el), control: isControl(el), editable: isEditable(el), disabled: isDisabled(el), checked: checkedOf(el),
-    value: clipText(unlessMasked(valueOf(el)), 120), context: clipText(unlessMasked(contextOf(el)), 80),
+    context: clipText(unlessMasked(contextOf(el)), 80),
   };
 }
 
