@@ -55,6 +55,7 @@ func (s *Map) Cell(header, label image.Rectangle) (area image.Rectangle, content
 	if area.Empty() || ink.Level(header, label) || s.divided(label, area) {
 		return image.Rectangle{}, content
 	}
+	area = s.betweenRules(area, label)
 	for _, l := range s.Marks {
 		switch {
 		case !ink.Holds(area, l.Box) || l.Box.Dy()*2 <= label.Dy():
@@ -65,6 +66,21 @@ func (s *Map) Cell(header, label image.Rectangle) (area image.Rectangle, content
 		}
 	}
 	return area, content
+}
+
+// betweenRules cuts a cell down to the row lines that cross it over and under
+// label. Beside the label itself, the outline of a selected cell may hide them.
+func (s *Map) betweenRules(cell, label image.Rectangle) image.Rectangle {
+	corner := cell.Dx() / 4 // where a selection's handle may lie on the line
+	level := image.Rect(cell.Min.X+corner, label.Min.Y, cell.Max.X-corner, label.Max.Y)
+	crosses := func(rule image.Rectangle) bool { return rule.Dx() > cell.Dx()+label.Dy() }
+	if rule, ok := ink.Rule(s.Frame, level, -1); ok && crosses(rule) {
+		cell.Min.Y = max(cell.Min.Y, rule.Min.Y)
+	}
+	if rule, ok := ink.Rule(s.Frame, level, 1); ok && crosses(rule) {
+		cell.Max.Y = min(cell.Max.Y, rule.Max.Y)
+	}
+	return cell
 }
 
 // Section returns the area that a label heads, and whether it is set as a title.
