@@ -80,7 +80,10 @@ func (s search) outOfScope(answer match, held []match, scope query.Scope) string
 			return answer.Box.Y+answer.Box.H >= other.Label.Y && (!repeats || slices.Contains(other.Stacked, answer.id))
 		}
 		linked := slices.Contains(answer.In, other.id) || slices.Contains(other.Beside, answer.id)
-		firm := repeats || scope.Kind.Container() && other.fit > scene.Possible || slices.Contains(other.Stacked, answer.id)
+		// A container that was only guessed at may reach further, but hardly both sideways and up or down.
+		x, y := overlap(answer.Box, other.Box)
+		bounded := other.fit > scene.Possible || x < 0 && y < 0
+		firm := repeats || scope.Kind.Container() && bounded || slices.Contains(other.Stacked, answer.id)
 		return linked || !firm
 	}
 	if slices.ContainsFunc(referents, admits) {
