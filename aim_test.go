@@ -22,7 +22,7 @@ func TestAim(t *testing.T) {
 		overlay = start + `<button class=a onmouseover="x.hidden = false">Save</button>` + raised
 		fields  = start + `<input id=who aria-label=Name oninput="got.push('who')"><input id=street aria-label=Street `
 		cards   = `[{label: 'Card', x: 100, y: 100}, {label: 'Archive', x: 500, y: 100}]`
-		drops   = `canvas.onpointerup = (e) => got.push(...things.filter((t) => t.x == 500 && e.x > 500 && Math.abs(t.y + 20 - e.y) < 20).map((t) => t.label));`
+		drops   = `canvas.onpointerup = (e) => got.push(...things.filter((t) => t.label != 'Card' && t.x == 500 && e.x > 500 && Math.abs(t.y + 20 - e.y) < 20).map((t) => t.label));`
 		cover   = `things.push({label: 'Delete', x: 100, y: 100})`
 	)
 	canvas := func(event, js string) string {

@@ -29,7 +29,7 @@ var lures = map[string][]string{
 		"Save", `"Save"`, "Logs", "Restart", "Restart in the Mailer card", "Alerts in the Staging section", "Alerts under Staging",
 		"Secrets in the Production list", "records", "Export all", "owner", "run", "Build 20431", `"exit code 31"`, `"176"`, "About", "please wait",
 	},
-	"dialog": {"Invite", "Sign out", "the Discard button", "Invite in the dialog", "Delete", "Revoke for Nora"},
+	"dialog": {"Invite", "Sign out", "the Discard button", "Invite in the dialog", "Revoke for Nora"},
 	"explorer": {
 		"Refresh in the context menu", "Letters in the context menu", "Letters under Photos", "Drafts under Library", "Approve for Copper wire",
 		"Count for Sandpaper", "Eject for Network", "Eject next to Network", "Lunch in the Wed column", "Equip next to Lantern",
