@@ -89,9 +89,7 @@ func (t *Tab) Call(ctx context.Context, session, method string, params any) (rep
 // guard runs call under a context that ends as soon as the session is known
 // to be unable to answer, and returns the reason.
 func (t *Tab) guard(ctx context.Context, session, method string, call func(context.Context) error) error {
-	// The browser answers these itself, and they are the ways out of trouble.
-	rescue := method == "Page.handleJavaScriptDialog" || method == "Page.navigate" || method == "Page.reload"
-	if err := t.ready(ctx, rescue); err != nil {
+	if err := t.ready(ctx, rescues(method)); err != nil {
 		return err
 	}
 	bounded, release := context.WithTimeoutCause(ctx, callTimeout, ErrUnresponsive)
@@ -115,6 +113,11 @@ func (t *Tab) guard(ctx context.Context, session, method string, call func(conte
 		return t.crashed(session)
 	}
 	return err
+}
+
+// rescues reports whether a method is a way out of trouble, which the browser answers itself.
+func rescues(method string) bool {
+	return method == "Page.handleJavaScriptDialog" || method == "Page.navigate" || method == "Page.reload"
 }
 
 // send passes a call to rod, which panics on what JSON cannot hold and keeps

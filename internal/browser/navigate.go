@@ -10,6 +10,9 @@ import (
 // loadTimeout bounds the wait for a document's images and other resources.
 const loadTimeout = 10 * time.Second
 
+// revival is how long word that a crashed tab lives again may trail its navigation.
+const revival = time.Second
+
 const awaitLoad = `ms => new Promise(done => {
 	if (document.readyState === 'complete') done();
 	addEventListener('load', () => setTimeout(done));
@@ -39,7 +42,8 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 		return fmt.Errorf("open %.200s: %s", url, res.ErrorText)
 	}
 	// A page that redirects by script takes the wait with it.
-	for deadline := time.Now().Add(loadTimeout); time.Now().Before(deadline); {
+	arrived := time.Now()
+	for deadline := arrived.Add(loadTimeout); time.Now().Before(deadline); {
 		main, err := t.MainFrame(ctx)
 		if err == nil {
 			err = main.Eval(ctx, awaitLoad, nil, time.Until(deadline).Milliseconds())
@@ -47,7 +51,8 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 		if err == nil || errors.Is(err, ErrDialog) {
 			break
 		}
-		if !Transient(err) {
+		reviving := errors.Is(err, ErrCrashed) && time.Since(arrived) < revival
+		if !Transient(err) && !reviving {
 			return fmt.Errorf("open %.200s: %w", url, err)
 		}
 		if err := Sleep(ctx, 10*time.Millisecond); err != nil {

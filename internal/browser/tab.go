@@ -248,6 +248,11 @@ func (t *Tab) crashed(session string) error {
 		return errDetached
 	}
 	t.down = true
-	t.abort("", ErrCrashed)
+	for call := range t.pending {
+		// Word of a crash may come after the navigation that mends it has begun.
+		if !rescues(call.method) {
+			call.abort(ErrCrashed)
+		}
+	}
 	return ErrCrashed
 }
