@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -111,9 +112,15 @@ func (t *Tab) guard(ctx context.Context, session, method string, call func(conte
 		return t.detached(session)
 	case strings.Contains(err.Error(), "Target crashed"):
 		return t.crashed(session)
+	case strings.HasPrefix(method, "Input.") && strings.Contains(err.Error(), "Internal error"):
+		_ = Sleep(bounded, crashLag) // that is all a crashed tab says to input, and word of the crash ends the wait
+		return cmp.Or(t.ready(ctx, false), err)
 	}
 	return err
 }
+
+// crashLag is how long word that a tab has crashed, or lives again, may trail the answer to a call.
+const crashLag = time.Second
 
 // rescues reports whether a method is a way out of trouble, which the browser answers itself.
 func rescues(method string) bool {

@@ -10,9 +10,6 @@ import (
 // loadTimeout bounds the wait for a document's images and other resources.
 const loadTimeout = 10 * time.Second
 
-// revival is how long word that a crashed tab lives again may trail its navigation.
-const revival = time.Second
-
 const awaitLoad = `ms => new Promise(done => {
 	if (document.readyState === 'complete') done();
 	addEventListener('load', () => setTimeout(done));
@@ -51,7 +48,7 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 		if err == nil || errors.Is(err, ErrDialog) {
 			break
 		}
-		reviving := errors.Is(err, ErrCrashed) && time.Since(arrived) < revival
+		reviving := errors.Is(err, ErrCrashed) && time.Since(arrived) < crashLag
 		if !Transient(err) && !reviving {
 			return fmt.Errorf("open %.200s: %w", url, err)
 		}
