@@ -85,14 +85,16 @@ func (b *builder) containers(scope query.Scope, kind query.Kind, target bool) []
 	}
 	for _, spot := range b.titles(scope.Label, kind) {
 		var area region.Region
-		switch titled := false; kind {
+		switch kind {
 		case query.Row:
 			area = b.Row(spot.Box)
 			area.Guessed = scope.Kind != query.Row && !target
 		case query.Column:
 			area = b.Column(spot.Box, image.Rectangle{})
 		default:
-			if area, titled = b.Section(spot.Box); !titled && kind == query.Section {
+			var titled bool
+			area, titled = b.Section(spot.Box)
+			if !titled && kind == query.Section {
 				continue
 			}
 			if h := spot.Box.Dy(); target && (area.Box.Dy() < 3*h || len(b.Inside(area.Box)) < 2 && area.Box.Dy() < 6*h) {
