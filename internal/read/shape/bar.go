@@ -107,19 +107,27 @@ func (r row) split(thickness int) []row {
 // charted says whether r is a series of bars. Legend keys and tiles are all of
 // one length, and buttons and chips are as long as their labels.
 func (r row) charted() Fit {
-	var lengths []int
-	columns, buttons, end := 0, 0, 0
+	var lengths, pads []int
+	columns, end := 0, 0
 	for i, t := range r.feet {
 		b := r.box(t)
 		lengths = append(lengths, b.Dy())
 		columns += count(i == 0 || b.Min.X >= end-aligned)
 		end = b.Max.X
-		buttons += count(r.lying && !t.marks.Empty() && float64(t.Box.Dx()-t.marks.Dx()) < buttonEnds*float64(t.Box.Dy()))
+		pad := t.Box.Dx() - t.marks.Dx()
+		if r.lying && !t.marks.Empty() && float64(pad) < buttonEnds*float64(t.Box.Dy()) {
+			pads = append(pads, pad)
+		}
 	}
-	if columns < 2 || buttons == len(r.feet) || slices.Max(lengths)-slices.Min(lengths) <= 2*aligned || slices.Max(lengths) < textGap {
+	if columns < 2 || slices.Max(lengths)-slices.Min(lengths) <= 2*aligned || slices.Max(lengths) < textGap {
 		return No
 	}
-	return unless(columns == 2 || 2*buttons > len(r.feet))
+	buttons := 0
+	for _, pad := range pads {
+		same := slices.DeleteFunc(slices.Clone(pads), func(other int) bool { return abs(other-pad) > 2*aligned })
+		buttons = max(buttons, len(same))
+	}
+	return min(when(buttons < len(r.feet)), unless(columns == 2 || buttons > 2 && 2*buttons > len(r.feet)))
 }
 
 // mark makes a chart of r, with what is stacked on its bars. Whatever else
@@ -144,15 +152,14 @@ func (r row) mark(chart int, fit Fit, blocks, things []*thing) {
 		plot = plot.Union(upright(whole, r.lying))
 	}
 	thickness := r.box(r.feet[0]).Dx()
-	plot.Min.X -= thickness
-	plot.Max.X += thickness
+	wider := image.Rect(plot.Min.X-2*thickness, plot.Min.Y, plot.Max.X+2*thickness, plot.Max.Y)
 	for _, t := range things {
 		b := r.box(t)
-		if t.Chart != 0 || t.drop || !b.Overlaps(plot) || t.ground != r.feet[0].ground || 2*b.Dx() < thickness {
+		if t.Chart != 0 || t.drop || !b.Overlaps(wider) || t.ground != r.feet[0].ground || 2*b.Dx() < thickness {
 			continue
 		}
 		known := slices.ContainsFunc(r.feet, func(foot *thing) bool { return foot.Colour.from(t.Colour) <= sameColour })
-		if r.stands(t) && b.Dy() > onBase || known && b.Dx() >= minSide+maxLine {
+		if r.stands(t) && b.Dy() > onBase || known && b.Overlaps(plot) && b.Dx() >= minSide+maxLine {
 			r.enrol(t, chart)
 			t.may("bar", Possible)
 			continue

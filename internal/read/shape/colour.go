@@ -111,13 +111,14 @@ func (c Colour) from(d Colour) int {
 const (
 	// greyish is the saturation below which a hue means nothing.
 	greyish = 0.2
+	// minChroma is the least range of the channels of a colour that is no grey, out of 255.
+	minChroma = 40
 	// Light and shade move a paint's hue (degrees) and saturation by no more than this.
 	hueDrift, saturationDrift = 10, 0.2
 )
 
 func (c Colour) neutral() bool {
-	_, s, _ := c.hsv()
-	return s < greyish
+	return max(c.R, c.G, c.B)-min(c.R, c.G, c.B) < minChroma
 }
 
 // samePaint reports whether c and d may be one colour in different light.

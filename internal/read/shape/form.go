@@ -17,9 +17,11 @@ func (l limit) fit(v float64) Fit {
 }
 
 const (
-	minDepth  = 4   // cells from the middle of a stroke to its edge, from which it is a shape and no letter
-	minDetail = 14  // the width in cells below which corners and curves look alike
-	straight  = 0.9 // how many cells a straight side may bulge by
+	minDepth  = 4     // cells from the middle of a stroke to its edge, from which it is a shape and no letter
+	boldLine  = 90    // how far a line must be from the page, out of 255, to be no part of a grid
+	wholeArc  = 0.7   // the part of a circle that leaves no doubt about the rest
+	minDetail = 14    // the width in cells below which corners and curves look alike
+	straight  = 0.013 // how far a straight side may bulge, over the length of the shape
 )
 
 // describe gives t its point, outline and forms, or drops it.
@@ -42,15 +44,16 @@ func (g *grid) describe(t *thing) {
 	g.radialForms(t)
 	centre := cell(middle(t.Box))
 	onText := g.patches[g.at(centre)].area < minContent
-	symmetric := t.Forms["rectangle"] == Sure || t.Forms["circle"] == Sure
+	symmetric := t.Forms["ring"] == No && max(t.Forms["rectangle"], t.Forms["circle"]) == Sure
 	if symmetric && (onText || g.owns(t, centre)) {
 		t.Point = centre
 	}
 	sure := slices.Contains(slices.Collect(maps.Values(t.Forms)), Sure)
+	gridCell := (t.boxiness() >= boxy || t.Outline.from(t.Colour) < boldLine) && g.patches[t.ids[0]].tiled > minSide
 	switch {
-	case t.Hollow && (!sure || !t.Outline.Valid):
+	case t.Hollow && (!t.Outline.Valid || t.Outline.neutral() && (!sure || gridCell)):
 		t.drop = true // a gap between other things
-	case t.plain() && depth >= minDepth && (t.hidden || !sure && t.solidity() < convex):
+	case !t.backing && depth >= minDepth && (t.hidden || !sure && t.solidity() < convex):
 		t.guessForms(sure)
 	}
 }
@@ -69,9 +72,9 @@ func unless(doubt bool) Fit { return Sure - Fit(count(doubt)) }
 // cornered says how well a polygon of n corners, and of no fewer, fits the hull.
 func (t *thing) cornered(n int) (polygon, Fit) {
 	area := t.hull.area()
-	p := t.hull.simpler(n, math.Inf(1))
+	p := t.hull.inscribed(n)
 	// Soft edges blunt the corners, which costs a small shape more.
-	blunt := 3 / math.Sqrt(area)
+	blunt := min(15/float64(n)/math.Sqrt(area), 0.16)
 	fills := limit{0.97 - blunt, 0.93 - blunt}
 	needed := limit{0.89, 0.94} // what is left with a corner less
 	return p, min(when(len(p) == n), fills.fit(p.area()/area), needed.fit(p.simpler(n-1, math.Inf(1)).area()/p.area()))
@@ -93,6 +96,9 @@ func (t *thing) flatForms() {
 	miss, aspect := t.hull.oval()
 	jagged := 0.25 / short // what whole cells add to the miss
 	round := limit{0.013 + jagged, 0.028 + jagged}.fit(miss)
+	if round == Possible && short >= 2*minPie && t.hull.arc().length >= wholeArc*math.Pi*short {
+		round = Sure // something bites a little out of it
+	}
 	equal := limit{1.1, 1.3}
 	if t.shaded {
 		equal = limit{1.25, 1.45} // perspective stretches a ball
@@ -127,7 +133,7 @@ func (t *thing) solidForms() {
 		return
 	}
 	long, _ := t.hull.wrap()
-	p := t.hull.simpler(3, straight)
+	p := t.hull.simpler(3, max(1, straight*long))
 	sides := make([]complex128, len(p))
 	for i := range p {
 		sides[i] = p.side(i)
@@ -151,6 +157,9 @@ func (t *thing) solidForms() {
 		tip := p.simpler(3, math.Inf(1)).area() / p.area()
 		t.may("cone", flanks, limit{0.5, 0.4}.fit(between), limit{1.5, 2}.fit(between), when(tip > 0.6), unless(tip > 0.93 || curved != Sure))
 	}
+	if len(t.Forms) == 0 {
+		t.Forms = map[string]Fit{"cube": Possible, "cylinder": Possible, "cone": Possible}
+	}
 	solid := max(t.Forms["cube"], t.Forms["cylinder"], t.Forms["cone"]) == Sure
 	for form := range before {
 		t.Forms[form] = min(t.Forms[form], unless(solid || t.faces != nil))
@@ -171,17 +180,18 @@ func (g *grid) radialForms(t *thing) {
 		t.may("star", five, limit{5, 3}.fit(float64(dents)), limit{0.7, 0.5}.fit(tips.evenness()))
 		return
 	}
-	centre := middle(t.Box)
-	hole := g.patches[g.at(cell(centre))]
-	if t.Forms["circle"]+t.Forms["ellipse"] == No || g.owns(t, cell(centre)) || t.Hollow {
+	if t.Forms["circle"]+t.Forms["ellipse"] == No || t.ground == nil {
 		return
 	}
-	wide := limit{0.3, 0.15}.fit(float64(hole.box.Dx()) / float64(t.Box.Dx()))
-	if hole.sheet != nil && hole.sheet.box.In(t.Box) {
-		wide = limit{0.3, 0.15}.fit(float64(hole.sheet.box.Dx()) / float64(t.Box.Dx()))
+	const samples, near = 24, 0.13 // on a loop around the middle, at this part of the width
+	open := 0
+	for i := range samples {
+		sin, cos := math.Sincos(2 * math.Pi * float64(i) / samples)
+		p := cell(middle(t.Box) + complex(near*cos*float64(t.Box.Dx()), near*sin*float64(t.Box.Dy())))
+		c := g.colour(p.X, p.Y)
+		open += count(!g.owns(t, p) && 2*c.from(t.ground.colour) <= max(c.from(t.Colour), sameColour))
 	}
-	through := t.ground != nil && hole.colour.from(t.ground.colour) <= faintLine
-	t.may("ring", when(hole.area > 0 || float64(t.own) < convex*float64(t.Area)), max(wide, Fit(count(hole.area == 0))), unless(!through))
+	t.may("ring", limit{0.8, 0.6}.fit(float64(open)/samples))
 	if t.Forms["ring"] == Sure {
 		clear(t.Forms)
 		t.Forms["ring"], t.Forms["circle"] = Sure, Possible

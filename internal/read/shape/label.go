@@ -27,13 +27,14 @@ const (
 
 // Keyed returns the bars or slices in the colour of the legend key that stands
 // just before label. They are from the chart nearest to the legend, or from
-// each of those that are about as near.
+// each of those that are about as near. A key that shares its colour has none.
 func Keyed(f *coords.Frame, shapes []Shape, label image.Rectangle) []Shape {
 	key, ok := keyOf(f, shapes, label)
 	if !ok {
 		return nil
 	}
 	legend := key.Box
+	shared := false
 	for grown := true; grown; {
 		before := legend
 		for _, s := range shapes {
@@ -41,13 +42,17 @@ func Keyed(f *coords.Frame, shapes []Shape, label image.Rectangle) []Shape {
 			twin := s.Chart == 0 && s.ground == key.ground && length(vec(size)) <= aligned*f.Scale()
 			if twin && (gap.Y < 0 && css(f, gap.X) <= legendGap || gap.X < 0 && css(f, gap.Y) <= keyHeight) {
 				legend = legend.Union(s.Box)
+				shared = shared || s.Box != key.Box && s.Colour.from(key.Colour) <= keyMatch
 			}
 		}
 		grown = legend != before
 	}
+	if shared {
+		return nil
+	}
 	plots := map[int]image.Rectangle{}
 	for _, s := range shapes {
-		apart := s.ground != nil && !key.Box.In(image.Rectangle{s.ground.box.Min.Mul(cellSize(f)), s.ground.box.Max.Mul(cellSize(f))})
+		apart := s.ground != nil && key.ground != nil && !s.ground.box.Overlaps(key.ground.box)
 		if s.Chart != 0 && !apart {
 			plots[s.Chart] = plots[s.Chart].Union(s.Box)
 		}
@@ -173,7 +178,7 @@ func calledOut(f *coords.Frame, pies []Shape, label image.Rectangle) []Shape {
 		r = r.Intersect(limit)
 		for i := range pixel.Area(r) {
 			p := r.Min.Add(image.Pt(i%r.Dx(), i/r.Dx()))
-			if !seen[p] && !p.In(label) && colourOf(img.Pix[img.PixOffset(p.X, p.Y):]).from(page) > faintLine {
+			if !seen[p] && !p.In(label) && colourOf(img.Pix[img.PixOffset(p.X, p.Y):]).from(page) > pixel.Noise {
 				seen[p] = true
 				queue = append(queue, p)
 			}

@@ -72,6 +72,17 @@ func (p polygon) simpler(n int, height float64) polygon {
 	return p
 }
 
+// inscribed returns a large polygon made of n of p's corners.
+func (p polygon) inscribed(n int) polygon {
+	q := p.simpler(n, math.Inf(1))
+	for i := range 2 * len(q) {
+		i %= len(q)
+		before, chord := q.corner(i-1), q.corner(i+1)-q.corner(i-1)
+		q[i] = slices.MaxFunc(p, func(a, b complex128) int { return cmp.Compare(cross(a-before, chord), cross(b-before, chord)) })
+	}
+	return q
+}
+
 func length(v complex128) float64 { return math.Sqrt(real(v)*real(v) + imag(v)*imag(v)) }
 
 // wrap returns the sides of the smallest rectangle around p, at any angle.

@@ -33,6 +33,7 @@ type patch struct {
 	colour Colour // of its better lit half
 	spread int    // how far the mean of that half is from the mean of all
 	sheet  *sheet
+	tiled  int // cells of its edge that face a patch of its own colour and about its size
 }
 
 // seam is where two patches face each other across an edge or a thin line.
@@ -55,11 +56,8 @@ type grid struct {
 	seams   []seam
 }
 
-// cellSize returns the image pixels to a cell.
-func cellSize(f *coords.Frame) int { return max(int(f.Scale()), 1) }
-
 func newGrid(f *coords.Frame) *grid {
-	step := cellSize(f)
+	step := max(int(f.Scale()), 1)
 	g := &grid{Rectangle: image.Rectangle{Max: f.Image.Rect.Max.Div(step)}, img: f.Image, step: step}
 	g.owner = make([]int32, g.Max.X*g.Max.Y)
 	g.connect(g.smoothRuns())
@@ -136,13 +134,15 @@ func (g *grid) connect(runs []run) {
 		if area < minPatch {
 			continue
 		}
+		var own []run
 		for _, i := range set {
+			own = append(own, runs[i])
 			row := g.owner[runs[i].y*g.Max.X:]
 			for x := runs[i].x0; x < runs[i].x1; x++ {
 				row[x] = int32(len(g.patches))
 			}
 		}
-		g.patches = append(g.patches, patch{})
+		g.patches = append(g.patches, g.paint(own))
 	}
 }
 
@@ -232,7 +232,7 @@ func (g *grid) claim(p image.Point, need int) int32 {
 	return best * int32(count(votes >= need))
 }
 
-// measure gives each patch its runs, box and colour.
+// measure gives each patch its runs, box and area.
 func (g *grid) measure() {
 	for y := range g.Max.Y {
 		row := g.owner[y*g.Max.X:][:g.Max.X]
@@ -248,24 +248,25 @@ func (g *grid) measure() {
 			}
 		}
 	}
+}
+
+// paint returns a patch with the colour of the runs.
+func (g *grid) paint(runs []run) patch {
 	const samples = 4 // along each run
 	light := func(c Colour) int { return int(c.R) + int(c.G) + int(c.B) }
-	for i := 1; i < len(g.patches); i++ {
-		p := &g.patches[i]
-		meanFrom := func(least int) Colour {
-			var m blend
-			for _, r := range p.runs {
-				for k := range samples {
-					c := g.colour(r.x0+(r.x1-r.x0)*(2*k+1)/(2*samples), r.y)
-					m.add(c, (r.x1-r.x0)*count(light(c) >= least))
-				}
+	meanFrom := func(least int) Colour {
+		var m blend
+		for _, r := range runs {
+			for k := range samples {
+				c := g.colour(r.x0+(r.x1-r.x0)*(2*k+1)/(2*samples), r.y)
+				m.add(c, (r.x1-r.x0)*count(light(c) >= least))
 			}
-			return m.mean()
 		}
-		mean := meanFrom(0)
-		p.colour = meanFrom(light(mean) - sameColour)
-		p.spread = p.colour.from(mean)
+		return m.mean()
 	}
+	mean := meanFrom(0)
+	lit := meanFrom(light(mean) - sameColour)
+	return patch{colour: lit, spread: lit.from(mean)}
 }
 
 // sets is a union-find over the numbers below its length.

@@ -13,6 +13,7 @@ const (
 	minGround   = 150  // the shorter side of a page, card or plot
 	cornerInset = 10   // clears the rounded corner of a card
 	minContent  = 100  // the area of something that stands on a ground, and is no part of a letter
+	tileRatio   = 8    // how much larger than a cell of a grid its neighbour may be
 	convex      = 0.93 // the part of its hull that a shape with no dents fills
 	boxy        = 0.95 // the part of its box that a rectangle fills
 	minTouch    = 0.06 // the part of its perimeter that another shape must touch to hide some of it
@@ -52,6 +53,9 @@ func (g *grid) findGrounds() []*sheet {
 	for _, s := range g.seams {
 		if 2*s.alike > s.length && s.alike > maxLine {
 			sets.join(int(s.a), int(s.b))
+			a, b := &g.patches[s.a], &g.patches[s.b]
+			a.tiled += s.alike * count(b.area < tileRatio*a.area)
+			b.tiled += s.alike * count(a.area < tileRatio*b.area)
 		}
 	}
 	var grounds []*sheet
@@ -73,10 +77,11 @@ func (g *grid) findGrounds() []*sheet {
 			nearby := []image.Point{c, c.Add(image.Pt(maxLine, edgeWidth)), c.Sub(image.Pt(edgeWidth, maxLine))}
 			corners += count(slices.ContainsFunc(nearby, func(p image.Point) bool { return g.patches[g.at(p)].sheet == s }))
 		}
-		holds := slices.ContainsFunc(g.patches, func(p patch) bool {
-			return p.sheet != s && p.area >= minContent && p.box.In(s.box.Inset(1))
-		})
-		s.ground = holds && (corners >= 3 || s.box.Dx() == g.Dx() || s.box.Dy() == g.Dy())
+		within := func(p patch) bool { return p.sheet != s && p.area >= minContent && p.box.In(s.box.Inset(1)) }
+		whole := corners >= 3 || s.box.Dx() == g.Dx() || s.box.Dy() == g.Dy()
+		// Bars may cover two corners of a tinted plot.
+		plot := corners == 2 && s.colour.neutral() && slices.ContainsFunc(g.patches, func(p patch) bool { return within(p) && !p.colour.neutral() })
+		s.ground = plot || whole && slices.ContainsFunc(g.patches, within)
 		if s.ground {
 			grounds = append(grounds, s)
 		}
@@ -105,7 +110,7 @@ func (g *grid) things() []*thing {
 }
 
 // minShading is the spread of a patch from which it is not flat.
-const minShading = 3
+const minShading = 2
 
 // newThing measures the patches as one.
 func (g *grid) newThing(ids []int32) *thing {
@@ -264,21 +269,24 @@ func (g *grid) deepest(t *thing) (best image.Point, depth int) {
 
 // outline returns the colour of a line that runs around most of t.
 func (g *grid) outline(t *thing) Colour {
-	const rays = 15
+	const rays = 16
 	var found []Colour
 	for i := range rays {
-		k := i * len(t.hull) / rays
-		from, side := t.hull[k]+t.hull.side(k)/2, t.hull.side(k)
-		out := side * complex(0, -1/length(side))
-		end := cell(from + out*(maxLine+1))
+		// Rays leave the outermost cells of rows and of columns, in turn.
+		dir := [...]image.Point{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}[i%4]
+		along := t.Box.Size().Sub(image.Pt(1, 1)).Mul(i/4 + 2).Div(rays/4 + 3)
+		from := t.Box.Min.Add(image.Pt(along.X*abs(dir.Y)+max(dir.X, 0)*(t.Box.Dx()-1), along.Y*abs(dir.X)+max(dir.Y, 0)*(t.Box.Dy()-1)))
+		for from.In(t.Box) && !g.owns(t, from) {
+			from = from.Sub(dir)
+		}
+		end := from.Add(dir.Mul(maxLine + edgeWidth))
 		if !end.In(g.Rectangle) {
 			continue
 		}
 		line, beyond := t.Colour, g.colour(end.X, end.Y)
 		// An edge with no line is a mix of the colours on its two sides.
 		detour := func(c Colour) int { return c.from(t.Colour) + c.from(beyond) - beyond.from(t.Colour) }
-		for d := range maxLine {
-			p := cell(from + out*complex(float64(d)+0.5, 0))
+		for p := from; p != end; p = p.Add(dir) {
 			if p.In(g.Rectangle) && detour(g.colour(p.X, p.Y)) > detour(line) {
 				line = g.colour(p.X, p.Y)
 			}
@@ -287,7 +295,7 @@ func (g *grid) outline(t *thing) Colour {
 			found = append(found, line)
 		}
 	}
-	if 2*len(found) < rays {
+	if 4*len(found) < 3*rays {
 		return Colour{}
 	}
 	slices.SortFunc(found, func(a, b Colour) int { return a.from(t.Colour) - b.from(t.Colour) })
