@@ -8,7 +8,7 @@ APPS := $(patsubst %/package.json,%/node_modules,$(wildcard testdata/*/package.j
 # Fragments add to these.
 TESTS := test-go
 LINTS := lint-go
--include clients/clients.mk examples/examples.mk bench/bench.mk
+-include clients/clients.mk examples/examples.mk bench/bench.mk train/train.mk
 
 .DEFAULT_GOAL := demo
 .PHONY: demo test race lint accuracy model setup setup-test $(TESTS) $(LINTS)

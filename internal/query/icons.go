@@ -1,0 +1,46 @@
+package query
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+)
+
+//go:embed icons.txt
+var iconList string
+
+// iconClasses maps each folded name in iconList to the classes that have it.
+var iconClasses = sync.OnceValue(func() map[string][]string {
+	classes := map[string][]string{}
+	for line := range strings.Lines(iconList) {
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		class, names, _ := strings.Cut(line, ":")
+		for name := range strings.SplitSeq(class+","+names, ",") {
+			name = Fold(name)
+			if !slices.Contains(classes[name], class) {
+				classes[name] = append(classes[name], class)
+			}
+		}
+	}
+	return classes
+})
+
+// Icons returns the classes of mark that answer to a folded phrase, by how they
+// look ("bin", "齿轮") or by what they usually do ("delete", "设置"). The phrase
+// has no article, and no noun such as "icon" or "button". For a phrase that
+// names no icon, Icons returns nil.
+func Icons(phrase string) []string {
+	classes := iconClasses()
+	if classes[phrase] != nil {
+		return slices.Clone(classes[phrase])
+	}
+	for _, ending := range []string{" sign", " symbol", " mark", " tool", " shape", "符号", "标志", "工具", "形状"} {
+		if name, ok := strings.CutSuffix(phrase, ending); ok {
+			return slices.Clone(classes[name])
+		}
+	}
+	return nil
+}
