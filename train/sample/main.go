@@ -1,8 +1,9 @@
 // Sample cuts up the pages that render.py wrote, with the code that cuts up
 // screenshots at run time.
 //
-//	sample cut FOLDER     writes the cuts and their labels for fit.py
-//	sample score FOLDER   says how the embedded network does on the pages
+//	sample cut FOLDER       writes the cuts and their labels for fit.py
+//	sample score FOLDER     says how the embedded network does on the pages
+//	sample screens FOLDER   says how it does on the cases.json of real screenshots
 package main
 
 import (
@@ -33,22 +34,22 @@ const (
 const keptNegatives = 0.5
 
 func main() {
-	commands := map[string]func([]string) error{"cut": cutAll, "score": score}
+	commands := map[string]func(folder string) error{"cut": cutAll, "score": score, "screens": screens}
 	if len(os.Args) != 3 || commands[os.Args[1]] == nil {
-		log.Fatal("usage: sample (cut | score) FOLDER")
+		log.Fatal("usage: sample (cut | score | screens) FOLDER")
 	}
-	paths, err := filepath.Glob(filepath.Join(os.Args[2], "*.json"))
-	if err == nil {
-		err = commands[os.Args[1]](paths)
-	}
-	if err != nil {
+	if err := commands[os.Args[1]](os.Args[2]); err != nil {
 		log.Fatal(err)
 	}
 }
 
 // cutAll writes two files beside each page that lacks them: one of pictures and
 // settings, and one with the class and name of each on a line.
-func cutAll(paths []string) error {
+func cutAll(folder string) error {
+	paths, err := filepath.Glob(filepath.Join(folder, "*.json"))
+	if err != nil {
+		return err
+	}
 	for number, path := range paths {
 		stem := strings.TrimSuffix(path, ".json")
 		if _, err := os.Stat(stem + ".labels"); err == nil {
@@ -60,7 +61,7 @@ func cutAll(paths []string) error {
 		}
 		random := rand.New(rand.NewPCG(uint64(number), 0))
 		var cuts, labels bytes.Buffer
-		for _, c := range cut.All(p.frame) {
+		for _, c := range cut.In(p.frame, p.frame.Image.Rect) {
 			class, name := p.label(c.Box)
 			negative := class == "text" || class == "clutter"
 			if class == "" || negative && random.Float64() > keptNegatives {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"text/tabwriter"
 
 	"github.com/descry/descry/internal/pixel"
@@ -19,7 +20,11 @@ type tally struct {
 
 // score prints how mark.Find does on whole pages, so that a thing which is
 // badly cut out counts against it.
-func score(paths []string) error {
+func score(folder string) error {
+	paths, err := filepath.Glob(filepath.Join(folder, "*.json"))
+	if err != nil {
+		return err
+	}
 	tallies := map[string]*tally{"icons": {}, "toggles": {}, "unlisted icons": {}, "labels": {}}
 	for number, path := range paths {
 		p, err := load(path, number)

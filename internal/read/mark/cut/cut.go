@@ -51,18 +51,19 @@ type Cut struct {
 	room  [4]int   // clear pixels to the left, to the right, above and below
 }
 
-// All returns the cuts of f. They overlap: a button and the glyph on it are
-// both there, as are three dots and each two of them.
-func All(f *coords.Frame) []Cut {
+// In returns the cuts of f that reach into area. They overlap: a button and the
+// glyph on it are both there, as are three dots and each two of them.
+func In(f *coords.Frame, area image.Rectangle) []Cut {
 	scale := max(1, f.Scale())
+	around := area.Inset(-int(widest * scale)).Intersect(f.Image.Rect)
 	seen := map[image.Rectangle]bool{}
 	var cuts []Cut
 	for _, threshold := range []int{plain, faint, strong} {
-		strokes := slices.DeleteFunc(ink.Patches(f.Image, f.Image.Rect, threshold), func(r image.Rectangle) bool {
+		strokes := slices.DeleteFunc(ink.Patches(f.Image, around, threshold), func(r image.Rectangle) bool {
 			return !fits(r, scale)
 		})
 		for _, box := range groups(strokes, scale) {
-			if !shapely(box, scale) || nearlySeen(seen, box) {
+			if !box.Overlaps(area) || !shapely(box, scale) || nearlySeen(seen, box) {
 				continue
 			}
 			c := Cut{Box: box, img: f.Image, scale: scale}
