@@ -3,6 +3,7 @@ package ink
 import (
 	"cmp"
 	"image"
+	"math"
 	"slices"
 
 	"github.com/descry/descry/coords"
@@ -169,3 +170,21 @@ func hue(img *image.RGBA, r image.Rectangle) (red, blue float64) {
 	}
 	return red / total, blue / total
 }
+
+// Tint is the hue of some ink.
+type Tint struct{ red, blue float64 }
+
+// tinge is the least difference between two tints that people see as two colours.
+const tinge = 0.25
+
+// TintOf returns the tint of the ink in r.
+func TintOf(img *image.RGBA, r image.Rectangle) Tint {
+	red, blue := hue(img, r)
+	return Tint{red, blue}
+}
+
+// Differs reports whether t and u are two colours.
+func (t Tint) Differs(u Tint) bool { return math.Hypot(t.red-u.red, t.blue-u.blue) > tinge }
+
+// Coloured reports whether t is no grey.
+func (t Tint) Coloured() bool { return t.Differs(Tint{}) }

@@ -22,7 +22,7 @@ type Query struct {
 	Main Reading
 	// Unjudged lists the words of Main that take sight or understanding: "red",
 	// "tallest", "that points to". If there are any and no reading matches, a
-	// rung without a model cannot tell whether the target is there.
+	// rung without a model cannot tell that the target is not there.
 	Unjudged []string
 	// Colour is set when Unjudged names a colour or a state that is shown by
 	// one, such as "highlighted".
@@ -47,10 +47,33 @@ type Reading struct {
 	// Order picks one of several matches in reading order: 1 is the first and
 	// -1 the last. With 0 the match must be unique.
 	Order int
-	// Side picks the match that lies furthest that way: "the left Apply button".
+	// Side picks the match that lies furthest that way, in its container or else
+	// on the screen: "the left Apply button", "Help at the top right".
 	Side Side
+	// Looks must all hold: colours, forms, "big", "small", "checked" or "unchecked".
+	Looks []string
+	// Most picks a match by its size: "tallest", "smallest".
+	Most string
 	// Scopes must all hold.
 	Scopes []Scope
+	// Own is set if the label has no quotes or capitals, so that it may be a
+	// person's own words and not the screen's.
+	Own bool
+	// Loose is 0 unless [Query.Guided] made the reading. Readings with the same
+	// number are equally good, and are tried as one.
+	Loose int
+}
+
+// Icons returns the classes of icon that r may mean. "Cancel" is a text to be
+// read, where "the cancel button" and "Delete in Ann's row" may be pictures.
+func (r Reading) Icons() []string {
+	pictured := r.Own || len(r.Label) == 1 || len(r.Scopes) > 0 && r.Kind == Button
+	switch {
+	case r.Kind.In(Icon, Tool):
+	case r.Quoted && len(r.Label) > 1, r.Loose != 0, !pictured, !r.Kind.In("", Button):
+		return nil
+	}
+	return Icons(r.Label)
 }
 
 // Scope places a target relative to something else.
@@ -70,6 +93,19 @@ type Scope struct {
 	// Implied is set for a column that the description does not call one: "the
 	// Total of Order 1044".
 	Implied bool
+	// Looks and Own are as in [Reading].
+	Looks []string
+	Own   bool
+	// Topic is set if the label is no title, but what the container is about: "the users table".
+	Topic bool
+}
+
+// Name returns the name that a scene gives to what s refers to. A topic's is no label.
+func (s Scope) Name() string {
+	if s.Topic {
+		return "about:" + s.Label
+	}
+	return s.Label
 }
 
 // Inside reports whether the target lies in the other thing, and not beside it.
@@ -79,7 +115,7 @@ func (s Scope) Inside() bool { return s.Relation == In || s.Relation == Of }
 // likeliest first. With no kind, "for X" is first X's row and "in X" first X's panel.
 func (s Scope) Holders() []Kind {
 	switch {
-	case s.Kind.Container(), s.Label == "", s.Kind == Cell:
+	case s.Kind.Container(), s.Label == "", s.Kind.In(Cell, Bar):
 		return []Kind{s.Kind}
 	case s.Relation == Of:
 		return []Kind{Row, Section}
@@ -103,75 +139,3 @@ const (
 	LeftOf  Relation = "left of"  // 左边的
 	RightOf Relation = "right of" // 右边的
 )
-
-// Kind is a closed class of the words for things on a screen.
-type Kind string
-
-// Kinds of thing that show their label on themselves.
-const (
-	Button   Kind = "button"
-	Link     Kind = "link"
-	Tab      Kind = "tab"
-	MenuItem Kind = "menu item"
-	Option   Kind = "option"
-	Item     Kind = "item"  // item, entry, list item, tree item, legend entry
-	Text     Kind = "label" // label, text, tag, caption, axis label, message
-	Heading  Kind = "heading"
-	Header   Kind = "header" // header, column header; as a scope, the page's header
-	Cell     Kind = "cell"
-	Value    Kind = "value" // what a cell holds
-	Node     Kind = "node"  // node, step, box, shape, block, tile
-)
-
-// Kinds of thing that stand beside their label, or have none.
-const (
-	Field    Kind = "field" // field, input, text box, text area, search box
-	Checkbox Kind = "checkbox"
-	Radio    Kind = "radio button"
-	Switch   Kind = "switch"
-	Dropdown Kind = "dropdown"
-	Slider   Kind = "slider"
-	Icon     Kind = "icon"
-	Image    Kind = "image"
-	Tool     Kind = "tool"   // any control of a toolbar
-	Canvas   Kind = "canvas" // a drawing surface, as a whole
-	Mark     Kind = "mark"   // bar, slice, dot, arrow, handle: drawn things that take a model to find
-)
-
-// Kinds of thing that hold others. They are targets too, for Locator.In.
-const (
-	Row     Kind = "row"
-	Column  Kind = "column"
-	Dialog  Kind = "dialog"
-	Panel   Kind = "panel"   // panel, section, card, group, cluster, area, pane, chart
-	Section Kind = "section" // whatever a title heads; no word means it
-	Form    Kind = "form"
-	List    Kind = "list"
-	Menu    Kind = "menu" // menu, navigation, sidebar
-	Popup   Kind = "context menu"
-	Toolbar Kind = "toolbar"
-	Table   Kind = "table" // table, grid
-	Frame   Kind = "frame"
-	Footer  Kind = "footer"
-	Legend  Kind = "legend"
-	Axis    Kind = "axis"
-)
-
-// OnLabel reports whether a thing of this kind is where its label is, so that
-// pixels, which show no roles, may stand in for it. It is true for no kind.
-func (k Kind) OnLabel() bool {
-	switch k {
-	case "", Button, Link, Tab, MenuItem, Option, Item, Text, Heading, Header, Cell, Value, Node:
-		return true
-	}
-	return false
-}
-
-// Container reports whether a thing of this kind holds others.
-func (k Kind) Container() bool {
-	switch k {
-	case Row, Column, Dialog, Panel, Section, Form, List, Menu, Popup, Toolbar, Table, Frame, Footer, Legend, Axis:
-		return true
-	}
-	return false
-}

@@ -10,9 +10,21 @@ import (
 
 // token is a word, one Chinese character, a comma or a quoted run.
 type token struct {
-	raw    string
-	quoted bool
-	joined bool // no space stood before it
+	raw, folded string
+	quoted      bool
+	joined      bool // no space stood before it
+}
+
+func newToken(raw string, quoted, joined bool) token { return token{raw, Fold(raw), quoted, joined} }
+
+// is reports whether t is a word of any of the vocabulary's classes.
+func (t token) is(classes ...string) bool { return !t.quoted && is(t.folded, classes...) }
+
+func (t token) comma() bool { return t.raw == "," }
+
+// short reports whether t is a number or a single letter.
+func (t token) short() bool {
+	return len(t.folded) == 1 || t.folded != "" && strings.Trim(t.folded, "0123456789") == ""
 }
 
 type tokens []token
@@ -23,7 +35,7 @@ func tokenize(text string) tokens {
 	for i := 0; i < len(runes); {
 		start, joined := i, !unicode.IsSpace(at(runes, i-1))
 		if end := quoteEnd(runes, i); end > 0 {
-			out = append(out, token{string(runes[i+1 : end]), true, joined})
+			out = append(out, newToken(string(runes[i+1:end]), true, joined))
 			i = end + 1
 			continue
 		}
@@ -33,7 +45,7 @@ func tokenize(text string) tokens {
 		for !standsAlone(runes, start) && i < len(runes) && !unicode.IsSpace(runes[i]) && !standsAlone(runes, i) && quoteEnd(runes, i) == 0 {
 			i++
 		}
-		out = append(out, token{string(runes[start:i]), false, joined})
+		out = append(out, newToken(string(runes[start:i]), false, joined))
 	}
 	// A full stop after a quote or Chinese text ends the sentence, not a label.
 	if n := len(out) - 1; n > 0 && !out[n].quoted && out[n].joined && strings.Trim(out[n].raw, ".。!") == "" {
@@ -92,6 +104,62 @@ func (ts tokens) hasQuote() bool {
 	return slices.ContainsFunc(ts, func(t token) bool { return t.quoted })
 }
 
+// key returns the tokens as the vocabulary would list them.
+func (ts tokens) key() string {
+	var b strings.Builder
+	for i, t := range ts {
+		if i > 0 && !isCJK(first(ts[i-1:])) && !isCJK(first(ts[i:])) {
+			b.WriteByte(' ')
+		}
+		b.WriteString(t.folded)
+	}
+	return b.String()
+}
+
+func (ts tokens) withoutThe() tokens {
+	if len(ts) > 1 && ts[0].raw == "the" {
+		return ts[1:]
+	}
+	return ts
+}
+
+func (ts tokens) withoutComma() tokens {
+	if n := len(ts) - 1; n >= 0 && ts[n].comma() {
+		return ts[:n]
+	}
+	return ts
+}
+
+// owner returns ts without the ending of a possessive, if it has one.
+func (ts tokens) owner() (tokens, bool) {
+	if len(ts) == 0 {
+		return nil, false
+	}
+	last := ts[len(ts)-1]
+	raw := strings.ReplaceAll(last.raw, "’", "'")
+	name, ok := strings.CutSuffix(raw, "'s")
+	if strings.HasSuffix(raw, "s'") {
+		name, ok = strings.TrimSuffix(raw, "'"), true
+	}
+	if !ok || last.quoted || name == "" {
+		return nil, false
+	}
+	return append(slices.Clone(ts[:len(ts)-1]), newToken(name, false, last.joined)), true
+}
+
+// wordFor returns the last words in ts for a kind, as they were typed, or else the kind's own name.
+func (ts tokens) wordFor(kind Kind) string {
+	for end := len(ts); end > 0 && kind != ""; end-- {
+		if rest, ok := trail(ts[:end], func(phrase string) (Kind, bool) {
+			k, _ := kindOf(phrase)
+			return k, k == kind
+		}); ok {
+			return ts[len(rest):end].key()
+		}
+	}
+	return string(kind)
+}
+
 // maxPhrase is the most tokens in an entry of the vocabulary.
 const maxPhrase = 5
 
@@ -106,23 +174,19 @@ func lead[T any](ts tokens, know func(string) (T, bool)) (meaning T, rest tokens
 	return meaning, ts, false
 }
 
+// trail is lead for the end of ts, and returns the tokens before the phrase.
+func trail[T any](ts tokens, know func(string) (T, bool)) (rest tokens, ok bool) {
+	for n := max(len(ts)-maxPhrase, 0); n < len(ts); n++ {
+		if _, ok = lookUp(ts[n:], know); ok {
+			return ts[:n], true
+		}
+	}
+	return ts, false
+}
+
 func lookUp[T any](ts tokens, know func(string) (T, bool)) (meaning T, ok bool) {
-	// Folding drops stray symbols, which belong to a label: "Zoom + button".
-	symbol := func(t token) bool { return !strings.ContainsFunc(t.raw, isWord) }
-	if ts.hasQuote() || len(ts) > 1 && slices.ContainsFunc(ts, symbol) {
+	if len(ts) == 0 || ts.hasQuote() {
 		return meaning, false
 	}
-	return know(Fold(ts.text()))
-}
-
-// oneOf returns a matcher for the phrases in list, which "|" separates.
-func oneOf(list string) func(string) (string, bool) {
-	return func(phrase string) (string, bool) {
-		return phrase, phrase != "" && !strings.Contains(phrase, "|") && strings.Contains("|"+list+"|", "|"+phrase+"|")
-	}
-}
-
-func listed(list, phrase string) bool {
-	_, ok := oneOf(list)(phrase)
-	return ok
+	return know(ts.key())
 }

@@ -12,6 +12,9 @@ import (
 // Spelled returns a folded label as the description has it.
 func (q Query) Spelled(label string) string { return q.tokensOf(label).text() }
 
+// WordFor returns the description's own word for a kind.
+func (q Query) WordFor(kind Kind) string { return tokenize(q.Text).wordFor(kind) }
+
 // Verbatim reports whether a label was typed as it would stand on a screen: in
 // quotes, or with a capital or a digit in every word.
 func (q Query) Verbatim(label string) bool {
@@ -30,7 +33,7 @@ func (q Query) tokensOf(label string) tokens {
 			}
 		}
 	}
-	return tokens{{raw: label}}
+	return tokens{newToken(label, false, true)}
 }
 
 // Labels returns every label that some reading of q has, each once.

@@ -18,6 +18,9 @@ const mostNamed = 3
 func (m match) String() string {
 	if m.Role == "" {
 		p := m.Label.Center()
+		if m.Text == "" {
+			return fmt.Sprintf("the thing at (%.0f, %.0f)", p.X, p.Y)
+		}
 		return fmt.Sprintf("%q at (%.0f, %.0f)", m.Text, p.X, p.Y)
 	}
 	words := "the " + m.Role
@@ -72,7 +75,16 @@ func (s search) explain() Result {
 	result := s.explainReading(r)
 	if len(s.query.Unjudged) > 0 {
 		result.Status = Unknown
-		result.Reason += fmt.Sprintf("; %q takes a model to judge", strings.Join(s.query.Unjudged, " "))
+		if len(result.Others) == 0 {
+			result.Reason += fmt.Sprintf("; a model may be able to judge %q", strings.Join(s.query.Unjudged, " "))
+		}
+	}
+	if result.Status != Absent || s.sighted(r) {
+		return result
+	}
+	if near := s.query.Nearly(s.Texts); near != "" {
+		result.Status = Unknown
+		result.Reason += fmt.Sprintf("; %q may be meant", near)
 	}
 	return result
 }
@@ -81,8 +93,14 @@ func (s search) explainReading(r query.Reading) Result {
 	all := s.named(r.Label, r.Kind)
 	shown := keep(all, match.shown)
 	lost := slices.IndexFunc(r.Scopes, func(scope query.Scope) bool { return len(s.anyReferents(scope)) == 0 })
-	hidden := s.inScopes(all, r.Scopes, false)
+	placed := s.inScopes(all, r.Scopes, false)
+	hidden := keep(placed, func(m match) bool { return !m.shown() })
 	switch {
+	case len(placed) > len(hidden) && r.Label != "":
+		shown = keep(placed, match.shown)
+		return refuse(Unknown, shown, "%s is not %s", shown[0], strings.Join(r.Looks, " and "))
+	case len(placed) > len(hidden):
+		return refuse(Unknown, nil, "no %s %s was seen", strings.Join(r.Looks, " "), s.query.WordFor(r.Kind))
 	case len(hidden) > 0:
 		return refuse(Absent, s.nearMisses(r.Label), "%s is hidden", hidden[0])
 	case lost >= 0 && (len(shown) > 0 || s.gap(r.Label, r.Kind) == ""):
@@ -121,9 +139,10 @@ func (s search) sighted(r query.Reading) bool {
 // missing judges a thing that no node is.
 func (s search) missing(label string, kind query.Kind) Result {
 	near, gap := s.nearMisses(label), s.gap(label, kind)
-	result := refuse(absentIf(gap == ""), near, "no %s was found", cmp.Or(kind, "such thing"))
+	word := s.query.WordFor(kind)
+	result := refuse(absentIf(gap == ""), near, "no %s was found", cmp.Or(word, "such thing"))
 	if label != "" {
-		result.Reason = fmt.Sprintf("no %s is called %q", cmp.Or(kind, "text or control"), s.query.Spelled(label))
+		result.Reason = fmt.Sprintf("no %s is called %q", cmp.Or(word, "text or control"), s.query.Spelled(label))
 	}
 	if len(near) > 0 {
 		result.Reason += "; the nearest: " + list(near)

@@ -32,20 +32,40 @@ func (s search) pick(things []match, side query.Side, order int, complete bool) 
 }
 
 // furthest keeps the things that lie furthest towards a side. They must lead
-// another, or lie in that half of the screen; or in that third, if one that lies
+// another, or lie in that half of their frame; or in that third, if one that lies
 // further may have gone unseen.
 func (s search) furthest(things []match, side query.Side, complete bool) []match {
-	reach := func(m match) float64 {
+	const outerThird = 1.0 / 6
+	reach := func(m match) float64 { // in CSS pixels
 		p := m.Box.Center()
-		return float64(side.X)*(p.X-s.Viewport.Width/2) + float64(side.Y)*(p.Y-s.Viewport.Height/2)
+		return float64(side.X)*p.X + float64(side.Y)*p.Y
 	}
-	outerThird := (abs(float64(side.X))*s.Viewport.Width + abs(float64(side.Y))*s.Viewport.Height) / 6
-	most := reach(slices.MaxFunc(things, func(a, b match) int { return cmp.Compare(reach(a), reach(b)) }))
-	kept := keep(things, func(m match) bool { return reach(m) >= most-lead })
-	if most > outerThird || complete && (most > 0 || len(kept) < len(things)) {
+	leader := slices.MaxFunc(things, func(a, b match) int { return cmp.Compare(reach(a), reach(b)) })
+	kept := keep(things, func(m match) bool { return reach(m) >= reach(leader)-lead })
+	corner, leads := side.X != 0 && side.Y != 0, len(kept) < len(things)
+	if corner {
+		things = keep(things, func(m match) bool { return s.offCentre(m, side) > 0 })
+		return keep(things, func(m match) bool { return reach(m) >= reach(leader)-lead })
+	}
+	off := s.offCentre(leader, side)
+	if off > outerThird || complete && (off > 0 || leads) {
 		return kept
 	}
 	return nil
+}
+
+// offCentre returns how far m lies towards a side, as a share of its frame. For a corner it is the lesser of the two.
+func (s search) offCentre(m match, side query.Side) float64 {
+	frame := m.frame
+	if frame.W <= m.Box.W || frame.H <= m.Box.H {
+		frame = coords.Box{W: s.Viewport.Width, H: s.Viewport.Height}
+	}
+	p, middle := m.Box.Center(), frame.Center()
+	x, y := float64(side.X)*(p.X-middle.X)/frame.W, float64(side.Y)*(p.Y-middle.Y)/frame.H
+	if side.X != 0 && side.Y != 0 {
+		return min(x, y)
+	}
+	return x + y
 }
 
 // inReadingOrder sorts things into lines from the top, and each line from its start.

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/query"
@@ -64,16 +65,24 @@ type match struct {
 	guessed     []scene.ID
 	anchors     []coords.Box
 	wholeScreen bool
+	// looks is how well the least fitting word for a look suits it.
+	looks scene.Fit
+	// frame is the container that a side is relative to, or empty for the screen.
+	frame coords.Box
 }
 
 // Find lets the first reading that matches anything decide.
 func Find(in *scene.Scene, q query.Query) Result {
-	s := search{in, q}
-	for _, r := range q.Readings {
-		all := s.inScopes(s.named(r.Label, r.Kind), r.Scopes, r.Order != 0)
+	s := search{in, q.Guided(in.Texts)}
+	for rest := s.query.Readings; len(rest) > 0; {
+		r := rest[0]
+		all := s.matches(r)
+		for rest = rest[1:]; len(rest) > 0 && r.Loose != 0 && rest[0].Loose == r.Loose; rest = rest[1:] {
+			all = append(all, s.matches(rest[0])...)
+		}
 		shown := keep(all, match.shown)
 		if len(shown) > 0 {
-			return s.decide(r, s.best(shown))
+			return s.decide(r, distinct(s.best(shown)))
 		}
 		boxless := s.best(keep(all, func(m match) bool { return m.State.Boxless }))
 		if len(boxless) > 0 {
@@ -81,6 +90,30 @@ func Find(in *scene.Scene, q query.Query) Result {
 		}
 	}
 	return s.explain()
+}
+
+// matches returns all that has a reading's label, kind and looks, and lies in its scopes.
+func (s search) matches(r query.Reading) []match {
+	counting := r.Order != 0 || r.Most != ""
+	return s.inScopes(looking(s.named(r.Label, r.Kind), r.Looks), r.Scopes, counting)
+}
+
+// distinct keeps one match for each drawn thing, which may go by several labels, and a sure one over a doubtful one.
+func distinct(matches []match) []match {
+	matches = surest(matches)
+	if len(matches) == 0 || matches[0].Role != "" {
+		return matches
+	}
+	var kept []match
+	for _, m := range matches {
+		i := slices.IndexFunc(kept, func(k match) bool { return k.Point == m.Point })
+		if i < 0 {
+			kept = append(kept, m)
+		} else if kept[i].name.Doubtful {
+			kept[i] = m
+		}
+	}
+	return kept
 }
 
 // InScopes returns the nodes of a kind that lie where the scopes say, however many.
@@ -94,7 +127,7 @@ func (s search) named(label string, kind query.Kind) []match {
 	var found []match
 	for i := range s.Nodes {
 		n := &s.Nodes[i]
-		m := match{Node: n, id: scene.ID(i), fit: n.Kinds[kind]}
+		m := match{Node: n, id: scene.ID(i), fit: n.Kinds[kind], looks: scene.Sure}
 		at := slices.IndexFunc(n.Names, func(name scene.Name) bool { return name.Label == label })
 		if at >= 0 {
 			m.name = n.Names[at]
@@ -109,7 +142,8 @@ func (s search) named(label string, kind query.Kind) []match {
 func (m match) shown() bool { return !m.State.Hidden }
 
 // best keeps the matches that share the best rank: what is in view and in front
-// of any modal, then what suits the action, the kind and the name.
+// of any modal, then what suits the action, a label before an icon, and then
+// what suits the looks, the kind and the name.
 func (s search) best(matches []match) []match {
 	if len(matches) == 0 {
 		return nil
@@ -125,6 +159,8 @@ func (s search) best(matches []match) []match {
 			flaw(a.State.Latent)-flaw(b.State.Latent),
 			flaw(a.State.Behind)-flaw(b.State.Behind),
 			flaw(s.query.Typing && !a.State.Editable)-flaw(s.query.Typing && !b.State.Editable),
+			flaw(a.name.Pictured)-flaw(b.name.Pictured),
+			flaw(a.looks == scene.Possible)-flaw(b.looks == scene.Possible),
 			int(b.fit-a.fit),
 			a.name.Rank-b.name.Rank,
 		)
@@ -136,38 +172,70 @@ func (s search) best(matches []match) []match {
 // decide settles on one of the equally good matches of a reading, or says why not.
 func (s search) decide(r query.Reading, matches []match) Result {
 	matches = s.inReadingOrder(matches)
-	picking := r.Order != 0 || r.Side != query.Side{}
+	picking := r.Order != 0 || r.Side != query.Side{} || r.Most != ""
+	if rivalled(matches) && !picking {
+		return refuse(Ambiguous, matches, "%d icons may be meant: %s", len(matches), list(matches))
+	}
+	// A doubtful rival at the other end of the screen is none.
+	if r.Side != (query.Side{}) && r.Order == 0 {
+		if far := s.furthest(matches, r.Side, true); len(far) > 0 && !slices.ContainsFunc(far, match.doubtful) {
+			matches = keep(matches, func(m match) bool { return !m.doubtful() })
+		}
+	}
 	if why := s.doubt(r, matches, picking); why != "" {
 		return refuse(Unknown, matches, "%s", why)
 	}
-	if len(matches) > 1 && !alike(matches) {
+	if len(matches) > 1 && !picking && !alike(matches) {
 		return refuse(Unknown, matches, "%d things may be meant, and pixels do not tell which: %s", len(matches), list(matches))
 	}
-	picked := s.pick(matches, r.Side, r.Order, true)
+	picked := s.pick(utmost(matches, r.Most, r.Kind), r.Side, r.Order, true)
 	switch {
 	case len(picked) == 0:
-		return refuse(absentIf(matches[0].fit > scene.Possible), matches, "%d match, but none at that place or in that order: %s", len(matches), list(matches))
+		certain := matches[0].Role != "" && matches[0].fit > scene.Possible
+		return refuse(absentIf(certain), matches, "%d match, but none at that place or in that order: %s", len(matches), list(matches))
 	case len(picked) > 1:
 		return refuse(Ambiguous, picked, "%d things match: %s", len(picked), list(picked))
+	case r.Order != 0 && !alike(matches):
+		return refuse(Unknown, matches, "%d things may be meant, and pixels do not tell which to count: %s", len(matches), list(matches))
 	}
-	m := picked[0]
-	// The extent of a container or an input is not proved by its label.
-	unproved := !r.Kind.OnLabel()
+	return found(picked[0], r, picking)
+}
+
+// found returns m as the answer, with all that it depends on.
+func found(m match, r query.Reading, picking bool) Result {
+	// Neither the extent of a container nor the lack of a second red ball is proved by a label.
+	unproved := r.Kind.Container() || r.Kind.Figure() || r.Label == "" && !r.Kind.In(query.Cell, query.Value)
 	result := Result{Status: Found, Reason: "found " + m.String(), Match: m.id, Anchors: m.anchors, WholeScreen: m.wholeScreen || picking || unproved}
-	if m.State.Behind {
+	if r.Kind.Control() && m.Box != m.Label {
+		result.Anchors = append(slices.Clip(m.anchors), m.Box)
+	}
+	switch {
+	case m.State.Behind:
 		result.Status, result.Reason = Blocked, m.String()+" is behind a dialog"
+	case m.State.Greyed:
+		result.Status, result.Reason = Blocked, m.String()+" is greyed out"
 	}
 	return result
+}
+
+func (m match) doubtful() bool { return m.name.Doubtful }
+
+// rivalled reports whether the matches are an icon and another that may be the same.
+func rivalled(matches []match) bool {
+	sure := keep(matches, func(m match) bool { return !m.doubtful() })
+	return len(matches) > 1 && len(sure) > 0 && sure[0].name.Pictured
 }
 
 // doubt says why the matches cannot be relied on, or returns "".
 func (s search) doubt(r query.Reading, matches []match, picking bool) string {
 	for _, m := range matches {
-		if m.fit == scene.Unseen {
-			return fmt.Sprintf("%s is on the screen, but no %s was seen with it", m, r.Kind)
-		}
-		if m.name.Doubtful {
+		switch {
+		case m.fit == scene.Unseen:
+			return fmt.Sprintf("%s is on the screen, but no %s was seen with it", m, s.query.WordFor(r.Kind))
+		case m.doubtful():
 			return m.String() + " may or may not be what is meant"
+		case m.looks == scene.Unseen, m.looks == scene.Possible && r.Label == "":
+			return fmt.Sprintf("%s may or may not be %s", m, strings.Join(r.Looks, " and "))
 		}
 	}
 	if picking && r.Label == "" {

@@ -3,6 +3,7 @@ package resolve
 import (
 	"slices"
 
+	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/scene"
 )
@@ -26,7 +27,7 @@ func (s search) inScopes(matches []match, scopes []query.Scope, all bool) []matc
 
 // referents returns the things of a kind that a scope refers to.
 func (s search) referents(scope query.Scope, kind query.Kind) []match {
-	things := s.named(scope.Label, kind)
+	things := keep(looking(s.named(scope.Name(), kind), scope.Looks), func(m match) bool { return m.looks > scene.Unseen })
 	switch {
 	case !scope.Inside():
 		things = search{Scene: s.Scene}.best(keep(things, match.shown))
@@ -73,7 +74,11 @@ func (m match) by(other match, scope query.Scope) match {
 	if scope.Inside() && other.fit == scene.Possible {
 		m.guessed = append(slices.Clip(m.guessed), other.id)
 	}
-	m.wholeScreen = m.wholeScreen || scope.Order != 0 || scope.Side != query.Side{}
+	if scope.Inside() && (m.frame == coords.Box{} || other.Box.W*other.Box.H < m.frame.W*m.frame.H) {
+		m.frame = other.Box
+	}
+	unlabelled := scope.Topic || len(scope.Looks) > 0 || scope.Label == "" && !scope.Inside()
+	m.wholeScreen = m.wholeScreen || scope.Order != 0 || scope.Side != query.Side{} || unlabelled
 	if scope.Label != "" {
 		m.anchors = append(slices.Clip(m.anchors), other.Label)
 	}

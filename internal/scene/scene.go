@@ -10,8 +10,10 @@ import (
 
 // Scene is the things that were read, and what was not.
 type Scene struct {
-	Nodes       []Node
-	Gaps        []Gap
+	Nodes []Node
+	Gaps  []Gap
+	// Texts are the labels that the description may mean in other words. They guide its reading.
+	Texts       []string
 	Viewport    coords.Viewport
 	RightToLeft bool
 }
@@ -32,6 +34,9 @@ type Node struct {
 	Names      []Name
 	// Kinds says what it may be called. The empty kind is for a bare label.
 	Kinds map[query.Kind]Fit
+	// Looks says how well each word for a look suits it: [RuledOut], [Possible] or [Sure].
+	// A word that is not listed was not judged.
+	Looks map[string]Fit
 	State State
 	// In lists the containers that it lies in.
 	In []ID
@@ -49,6 +54,8 @@ type Name struct {
 	Rank int
 	// Doubtful is set if it may have been misread.
 	Doubtful bool
+	// Pictured is set for the name of an icon.
+	Pictured bool
 }
 
 // Fit says how well a word for a kind of thing suits a node. More is better.
@@ -71,7 +78,9 @@ type State struct {
 	// Boxless is set for the accessible content of a canvas, which has no place.
 	Boxless bool
 	// Behind is set under a modal dialog's backdrop.
-	Behind   bool
+	Behind bool
+	// Greyed is set for a drawn thing that looks disabled beside its peers.
+	Greyed   bool
 	Editable bool
 }
 

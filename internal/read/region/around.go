@@ -26,7 +26,7 @@ func (s *Map) Around(label image.Rectangle, kind query.Kind) (Region, bool) {
 	area := ink.Around(s.Frame, s.outer(label), screen).Box.Union(label)
 	line := image.Rect(area.Min.X, label.Min.Y, area.Max.X, label.Max.Y)
 	company := func(test func(image.Rectangle) bool) bool {
-		return slices.ContainsFunc(s.Marks, func(l text.Run) bool { return !l.Box.Overlaps(label) && test(l.Box) })
+		return slices.ContainsFunc(s.Runs, func(l text.Run) bool { return !l.Box.Overlaps(label) && test(l.Box) })
 	}
 	inLine := company(func(r image.Rectangle) bool { return ink.Level(r, label) })
 	inColumn := company(func(r image.Rectangle) bool { return ink.Aligned(r, label) && ink.Gap(r, label).Y <= menuPitch*h })

@@ -56,7 +56,7 @@ func (s *Map) Cell(header, label image.Rectangle) (area image.Rectangle, content
 		return image.Rectangle{}, content
 	}
 	area = s.betweenRules(area, label)
-	for _, l := range s.Marks {
+	for _, l := range s.Runs {
 		switch {
 		case !ink.Holds(area, l.Box) || l.Box.Dy()*2 <= label.Dy():
 		case content.Box.Empty():

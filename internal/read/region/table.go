@@ -33,7 +33,7 @@ func (s *Map) row(label image.Rectangle) image.Rectangle {
 				break
 			}
 			spanned := image.Rect(rule.Min.X, label.Min.Y-h, rule.Max.X, label.Max.Y+h)
-			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.Marks, func(l text.Run) bool { return !l.Box.Overlaps(label) && ink.Holds(spanned, l.Box) }) {
+			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.Runs, func(l text.Run) bool { return !l.Box.Overlaps(label) && ink.Holds(spanned, l.Box) }) {
 				rules = append(rules, rule)
 				break
 			}

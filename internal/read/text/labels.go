@@ -19,9 +19,10 @@ func (s *Sheet) look(ctx context.Context, labels []string) error {
 			return err
 		}
 		want := key(label)
-		seen := slices.DeleteFunc(slices.Clone(s.Marks), func(l Run) bool { return !l.says(want) })
-		for _, l := range s.Marks {
+		seen := slices.DeleteFunc(slices.Clone(s.Runs), func(l Run) bool { return !l.says(want) })
+		for _, l := range slices.Concat(s.Runs, s.Parts) {
 			switch uncounted := s.counted(l, want); {
+			case l.icon:
 			case l.says(want) && l.Confidence >= Clear && l.fits(label) && !hasDigit(want) && length(want) > 1:
 				s.labels[label].spots = append(s.labels[label].spots, Spot{Line: l.Line})
 			case !uncounted.Empty():
@@ -98,9 +99,12 @@ func (s *Sheet) weigh(label string, suspects []Run, opinions [][]Line) {
 	}
 	for i, p := range found.spots {
 		// "Save" over "As" in one button is no Save button.
-		found.spots[i].Doubtful = p.Doubtful || s.wrapped(p.Box) || ink.Cut(s.Frame.Image, p.Box)
+		found.spots[i].Doubtful = p.Doubtful || !s.isPart(p.Box) && (s.wrapped(p.Box) || ink.Cut(s.Frame.Image, p.Box))
 	}
 	found.spots = append(found.spots, s.stacked(want)...)
+	for i, p := range found.spots {
+		found.spots[i].InProse = s.isPart(p.Box)
+	}
 	ink.Sort(found.spots, func(p Spot) image.Rectangle { return p.Box })
 }
 

@@ -13,7 +13,7 @@ import (
 // sentences returns the screen's lines, joined across the wide blanks of terminal output.
 func (s *Sheet) sentences() []Line {
 	var joined []Line
-	for _, l := range s.Marks {
+	for _, l := range s.Runs {
 		if n := len(joined) - 1; n >= 0 && ink.Level(joined[n].Box, l.Box) &&
 			ink.Gap(joined[n].Box, l.Box).X <= 2*max(joined[n].Box.Dy(), l.Box.Dy()) && !ink.Walled(s.Frame.Image, joined[n].Box, l.Box) {
 			joined[n] = Join(joined[n], l.Line)

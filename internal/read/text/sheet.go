@@ -14,11 +14,13 @@ import (
 	"github.com/descry/descry/internal/query"
 )
 
-// Sheet is a frame's text, and where some labels stand in it. It serves one goroutine.
+// Sheet is a frame's text, and where some labels stand in it. It does not change once made.
 type Sheet struct {
 	Frame *coords.Frame
-	// Marks is every run of ink in reading order, and Text those that are not icons.
-	Marks, Text []Run
+	// Runs is every run of ink in reading order, and Text those that are not icons.
+	Runs, Text []Run
+	// Parts are the pieces of Text that are labels too: links in a sentence, and the steps of a breadcrumb.
+	Parts []Run
 
 	reader *Reader
 	labels map[string]*sighting
@@ -39,29 +41,49 @@ type Spot struct {
 	InProse bool
 }
 
-// Sheet reads f, and looks for each of the folded labels.
-func (r *Reader) Sheet(ctx context.Context, f *coords.Frame, hint string, labels []string) (*Sheet, error) {
-	all, err := r.Survey(ctx, f, f.Image.Rect, hint)
+// Sheet reads f, less its icons. Chinese is read if hint has some.
+func (r *Reader) Sheet(ctx context.Context, f *coords.Frame, hint string, icons []Icon) (*Sheet, error) {
+	lines, err := r.Survey(ctx, f, f.Image.Rect, hint)
 	if err != nil {
 		return nil, err
 	}
 	s := &Sheet{Frame: f, reader: r, labels: map[string]*sighting{"": {}}}
-	for _, line := range all {
-		run := newRun(line)
-		s.Marks = append(s.Marks, run)
-		if run.wordy() {
-			s.Text = append(s.Text, run)
-		}
-	}
-	byScript := map[bool][]string{}
-	for _, label := range labels {
-		s.labels[label] = new(sighting)
-		byScript[HasHan(label)] = append(byScript[HasHan(label)], label)
-	}
-	if err := s.look(ctx, byScript[false]); err != nil {
+	if s.Runs, err = r.withoutIcons(ctx, f, lines, icons); err != nil {
 		return nil, err
 	}
-	return s, s.look(ctx, byScript[true])
+	for _, run := range s.Runs {
+		if run.wordy() {
+			s.Text = append(s.Text, run)
+			s.Parts = append(s.Parts, s.parts(run)...)
+		}
+	}
+	return s, nil
+}
+
+// Seek returns a copy of s that knows where each of the folded labels stands.
+func (s *Sheet) Seek(ctx context.Context, labels []string) (*Sheet, error) {
+	sought := *s
+	sought.labels = map[string]*sighting{"": {}}
+	byScript := map[bool][]string{}
+	for _, label := range labels {
+		sought.labels[label] = new(sighting)
+		byScript[HasHan(label)] = append(byScript[HasHan(label)], label)
+	}
+	if err := sought.look(ctx, byScript[false]); err != nil {
+		return nil, err
+	}
+	return &sought, sought.look(ctx, byScript[true])
+}
+
+// Texts returns all that was read well enough to guide a description.
+func (s *Sheet) Texts() []string {
+	var texts []string
+	for _, l := range slices.Concat(s.Text, s.Parts) {
+		if l.Confidence >= legible {
+			texts = append(texts, l.Text)
+		}
+	}
+	return texts
 }
 
 // Spots returns the places of one of the sheet's labels, in reading order.
@@ -107,7 +129,7 @@ func foreign(r rune) bool { return r > unicode.MaxASCII && unicode.IsLetter(r) &
 func (s *Sheet) legible(label string) bool {
 	read := 0
 	for _, l := range s.Text {
-		if l.Confidence >= 0.6 {
+		if l.Confidence >= legible {
 			read++
 		}
 	}

@@ -66,9 +66,11 @@ type Run struct {
 	Line
 	Folded string
 	keys   []string
+	// icon is set if it is one, whatever it reads as.
+	icon bool
 }
 
-func newRun(l Line) Run { return Run{l, query.Fold(l.Text), spellings(l.Text)} }
+func newRun(l Line) Run { return Run{Line: l, Folded: query.Fold(l.Text), keys: spellings(l.Text)} }
 
 func (l Run) says(want string) bool { return slices.Contains(l.keys, want) }
 
@@ -105,5 +107,8 @@ func (l Run) fits(label string) bool {
 
 // wordy reports whether l is text rather than an icon or a speck.
 func (l Run) wordy() bool {
+	if l.icon {
+		return false
+	}
 	return l.Box.Dx() > 2*l.Box.Dy() || l.Confidence >= 0.6 && (length(l.keys[0]) >= 2 || l.Confidence >= 0.9 && hasDigit(l.Text))
 }

@@ -25,6 +25,9 @@ import (
 // Clear is the confidence from which a reading is seldom wrong.
 const Clear = 0.85
 
+// legible is the confidence under which a reading is more often wrong than right.
+const legible = 0.6
+
 // maxRegions bounds the work on a picture that is all texture.
 const maxRegions = 5000
 
@@ -207,21 +210,25 @@ func follow(text, word string) string {
 
 // Again reads each box twice more, at other sizes, in the language of hint.
 func (r *Reader) Again(ctx context.Context, f *coords.Frame, boxes []image.Rectangle, hint string) ([][]Line, error) {
-	language := r.language()
-	if r.Languages == "" && HasHan(hint) {
-		language = "chi_sim"
-	}
 	var jobs []job
 	for _, box := range boxes {
 		for look := 1; look < len(looks); look++ {
 			jobs = append(jobs, job{box, look})
 		}
 	}
-	lines, err := r.read(ctx, f.Image, jobs, language)
+	lines, err := r.read(ctx, f.Image, jobs, r.languageOf(hint))
 	return slices.Collect(slices.Chunk(lines, len(looks)-1)), err
 }
 
 func (r *Reader) language() string { return cmp.Or(r.Languages, "eng") }
+
+// languageOf returns the language in which to read text like this.
+func (r *Reader) languageOf(text string) string {
+	if r.Languages == "" && HasHan(text) {
+		return "chi_sim"
+	}
+	return r.language()
+}
 
 // HasHan reports whether s has a Chinese character.
 func HasHan(s string) bool { return strings.ContainsFunc(s, isHan) }

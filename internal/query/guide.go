@@ -1,0 +1,175 @@
+package query
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// This file lets the texts of a screen say what a description's labels stand for.
+
+// likeness says how a text on the screen answers to a label that is not that very text.
+type likeness int
+
+const (
+	rewrite likeness = iota // the same label, written another way: "Log in" for "sign in"
+	longer                  // a label of which enough was said: "Ann Lee" for Ann's row
+	topical                 // no text at all, but what a container is about
+)
+
+// mostLoose is how many readings Guided may add.
+const mostLoose = 48
+
+// Guided returns q with loose readings added, whose labels are those of texts
+// that the description may mean in other words. They come after all the rest.
+func (q Query) Guided(texts []string) Query {
+	screen := newGuide(texts)
+	strict := slices.DeleteFunc(slices.Clone(q.Readings), func(r Reading) bool { return r.Loose != 0 })
+	q.Readings = slices.Clone(strict)
+	group := 0
+	for like := rewrite; like <= topical; like++ {
+		for _, r := range strict {
+			group++
+			loose := screen.variants(r, like)
+			// A part of a group could single out one of several that fit.
+			if len(q.Readings)+len(loose) > len(strict)+mostLoose {
+				return q
+			}
+			for _, v := range loose {
+				if v.Loose = group; !slices.ContainsFunc(q.Readings, v.Equal) {
+					q.Readings = append(q.Readings, v)
+				}
+			}
+		}
+	}
+	return q
+}
+
+// guide is the texts of a screen, each once.
+type guide []shown
+
+// shown is a text, and the ways in which it may be cut short.
+type shown struct {
+	raw, folded string
+	words       []string
+	// plain is the text without a count, a shortcut or a remark in brackets.
+	plain string
+}
+
+var (
+	ornament = regexp.MustCompile(`(?i)\s*[(\[（][^()]*[)\]）][\s:：*]*$|\s+((ctrl|alt|shift|cmd|meta)\s*\+|[⌘⇧⌥⌃]).*$|\s+F\d{1,2}$`)
+	fileName = regexp.MustCompile(`^[^/]*[\pL\pN]\.[a-zA-Z][a-zA-Z0-9]{0,4}$`)
+)
+
+func newGuide(texts []string) guide {
+	const longest = 120 // bytes; more is prose
+	var g guide
+	seen := map[string]bool{}
+	for _, raw := range texts {
+		folded := Fold(raw)
+		if folded != "" && len(raw) <= longest && !seen[folded] {
+			seen[folded] = true
+			g = append(g, shown{raw, folded, strings.Fields(folded), Fold(ornament.ReplaceAllString(raw, ""))})
+		}
+	}
+	return g
+}
+
+func (g guide) has(label string) bool {
+	return slices.ContainsFunc(g, func(t shown) bool { return t.folded == label })
+}
+
+// mentions reports whether some text has a word, in the singular or the plural.
+func (g guide) mentions(word string) bool {
+	return slices.ContainsFunc(g, func(t shown) bool { return Mentions(t.folded, word) })
+}
+
+// Mentions reports whether a folded text speaks of a topic, as "username" does of "users".
+func Mentions(text, topic string) bool {
+	if strings.ContainsFunc(topic, isCJK) {
+		return strings.Contains(text, topic)
+	}
+	return !slices.ContainsFunc(strings.Fields(topic), func(word string) bool { return !strings.Contains(" "+text, " "+singular(word)) })
+}
+
+// variants returns r with its labels replaced in every way that is no looser than like.
+func (g guide) variants(r Reading, like likeness) []Reading {
+	var out []Reading
+	for _, label := range g.meant(name{r.Label, r.Kind, r.Own, r.Quoted, false}, like) {
+		v := r
+		v.Label = label
+		out = append(out, v)
+	}
+	for i, s := range r.Scopes {
+		var options []Scope
+		for _, label := range g.meant(name{s.Label, s.Kind, s.Own, false, true}, like) {
+			option := s
+			option.Label = label
+			options = append(options, option)
+		}
+		if like == topical && s.Own && s.Label != "" && s.Kind.Container() && !s.Kind.In(Row, Column) && g.mentions(s.Label) {
+			s.Topic = true
+			options = []Scope{s}
+		}
+		var next []Reading
+		for _, v := range out[:min(len(out), mostLoose+1)] {
+			for _, option := range options {
+				v.Scopes = slices.Clone(v.Scopes)
+				v.Scopes[i] = option
+				next = append(next, v)
+			}
+		}
+		out = next
+	}
+	return slices.DeleteFunc(out, r.Equal)
+}
+
+// meant returns the labels that n may stand for: itself, if nothing else will do.
+func (g guide) meant(n name, like likeness) []string {
+	if n.label == "" {
+		return []string{""}
+	}
+	var labels []string
+	if g.has(n.label) {
+		// Where Ann has a row, Ann Lee's is not meant.
+		if labels = []string{n.label}; n.scope && !n.kind.Container() || n.kind == Row {
+			return labels
+		}
+	}
+	phrasings := n.phrasings()
+	for _, t := range g {
+		fits := func(p name) bool { return p.rewrites(t) || like >= longer && (p.shortens(t) || g.numbers(p, t)) }
+		if t.folded != n.label && slices.ContainsFunc(phrasings, fits) {
+			labels = append(labels, t.folded)
+		}
+	}
+	if labels == nil {
+		return []string{n.label}
+	}
+	return labels
+}
+
+// numbers reports whether n is "order 1042", t is "1042", and the screen speaks of orders.
+func (g guide) numbers(n name, t shown) bool {
+	noun, ok := strings.CutSuffix(n.label, t.folded)
+	parted := strings.HasSuffix(noun, " ") || strings.ContainsFunc(noun, isCJK)
+	wordy := noun != "" && !strings.ContainsFunc(noun, unicode.IsDigit)
+	return ok && parted && wordy && (n.scope || n.kind == Row) && strings.ContainsFunc(t.folded, unicode.IsDigit) && g.mentions(strings.TrimSpace(noun))
+}
+
+// Needles returns folded words, one of which is in any text that [Query.Guided] could use.
+func (q Query) Needles() []string {
+	var needles []string
+	for _, label := range q.Labels() {
+		for _, p := range (name{label: label, own: true}).phrasings() {
+			for word := range strings.FieldsSeq(p.label) {
+				if !is(word, "slight", "after") {
+					needles = append(needles, strings.TrimSuffix(singular(word), "y"))
+				}
+			}
+		}
+	}
+	slices.Sort(needles)
+	return slices.DeleteFunc(slices.Compact(needles), func(needle string) bool { return needle == "" })
+}

@@ -1,0 +1,203 @@
+package query
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// name is a label of a description, and what bears on how loosely it may be taken.
+type name struct {
+	label              string
+	kind               Kind
+	own, quoted, scope bool
+}
+
+// phrasings returns n, and n in each of its synonyms.
+func (n name) phrasings() []name {
+	out := []name{n}
+	for _, class := range [...]string{"same", "akin"} {
+		if n.quoted || class == "akin" && !n.own {
+			break
+		}
+		phrases := vocabulary()[class]
+		var group string
+		for phrase, meaning := range phrases {
+			if squeezed(phrase) == squeezed(n.label) {
+				group = meaning
+			}
+		}
+		for phrase, meaning := range phrases {
+			if meaning == group && phrase != n.label {
+				other := n
+				other.label = phrase
+				out = append(out, other)
+			}
+		}
+	}
+	return out
+}
+
+// squeezed drops the blanks of a folded label, unless they part numbers.
+func squeezed(label string) string {
+	if strings.ContainsFunc(label, unicode.IsDigit) {
+		return label
+	}
+	return strings.ReplaceAll(label, " ", "")
+}
+
+// gist returns the words of a folded label that bear its meaning, each in the singular.
+func gist(label string) []string {
+	var words []string
+	for word := range strings.FieldsSeq(label) {
+		if !is(word, "slight") {
+			words = append(words, singular(word))
+		}
+	}
+	return words
+}
+
+// rewrites reports whether t is n, but for spacing, ornaments and, in own words, plurals and articles.
+func (n name) rewrites(t shown) bool {
+	if squeezed(t.folded) == squeezed(n.label) {
+		return true
+	}
+	if squeezed(t.plain) == squeezed(n.label) {
+		return Opposed(t.plain, t.raw) == "" && (!n.quoted || !strings.ContainsFunc(strings.TrimPrefix(t.folded, t.plain), unicode.IsLetter))
+	}
+	if n.quoted {
+		return false
+	}
+	if t.folded == n.label+" changes" {
+		return true
+	}
+	words := gist(t.plain)
+	if len(words) > 2 && strings.Trim(words[0], "0123456789") == "" { // "8 friend requests"
+		words = words[1:]
+	}
+	return n.own && len(words) > 0 && slices.Equal(words, gist(n.label))
+}
+
+// shortens reports whether n is enough of t to name it.
+func (n name) shortens(t shown) bool {
+	want, words := gist(n.label), gist(t.plain)
+	extra := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return slices.Contains(want, w) })
+	covered := len(want) > 0 && !slices.ContainsFunc(want, func(w string) bool { return !slices.Contains(words, w) })
+	switch {
+	case n.kind.Control() || n.kind == Column:
+		return !n.quoted && (n.asksFor(t) || covered && n.captions(want, words, extra))
+	case n.scope || n.kind.In(Row, Panel, Dialog, Table):
+		return n.runsIn(t)
+	case n.quoted || !covered:
+		return false
+	case fileName.MatchString(t.raw):
+		return n.kind == File || n.own && len(extra) == 1 && extra[0] == words[len(words)-1] && len(want) > 1
+	}
+	// "JSON editor" may be "JSON Settings Editor", but "Save" is never "Save As".
+	spans := len(want) > 1 && want[0] == words[0] && want[len(want)-1] == words[len(words)-1]
+	return spans && len(extra) == 1 && !is(extra[0], "telling") && !n.capitalised(t) && Opposed(n.label, t.raw) == ""
+}
+
+// capitalised reports whether n was typed with capitals, and t has a number or a short word that n lacks.
+func (n name) capitalised(t shown) bool {
+	return !n.own && (len(t.words) > 3 || strings.ContainsFunc(t.folded, unicode.IsDigit))
+}
+
+// captions reports whether a control whose caption has words, of which some are extra, is meant by want.
+func (n name) captions(want, words, extra []string) bool {
+	extra = slices.DeleteFunc(slices.Clone(extra), func(w string) bool { return is(w, "asking") })
+	switch {
+	case len(extra) == 0:
+		return true
+	case slices.ContainsFunc(extra, func(w string) bool { return is(w, "telling") }):
+		return false
+	case n.kind == Field && says(n.label, "search|filter"):
+		return true
+	}
+	// The last word says what is asked for: "Project name" is a name, and "Email subject" is no email.
+	headed := want[len(want)-1] == words[len(words)-1]
+	return n.own && headed || n.kind.Checkable() && len(want) > 1
+}
+
+// asksFor reports whether t is "请输入邮箱" or "Middle name / Initial", for n.
+func (n name) asksFor(t shown) bool {
+	for part := range strings.SplitSeq(t.raw, " / ") {
+		if Fold(part) == n.label {
+			return true
+		}
+	}
+	asking, ok := strings.CutSuffix(t.folded, n.label)
+	if !strings.ContainsFunc(n.label, isCJK) {
+		return false
+	}
+	return ok && is(asking, "asking") || says(n.label, "搜索|过滤|筛选") && strings.HasPrefix(t.folded, n.label)
+}
+
+// runsIn reports whether n is a run of whole words of t. "Ann" is in "Ann Lee", and "api" is not in "api-old".
+func (n name) runsIn(t shown) bool {
+	const mostWords = 8 // of a title or a cell
+	parts := strings.FieldsFunc(t.raw, func(r rune) bool { return unicode.IsSpace(r) || r == '/' })
+	if len(parts) > mostWords || utf8.RuneCountInString(n.label) < 2 || strings.Trim(n.label, "0123456789") == "" && n.kind == Row {
+		return false
+	}
+	for i := range parts {
+		for j := i + 1; j <= len(parts); j++ {
+			run := Fold(strings.Join(parts[i:j], " "))
+			if run == n.label || n.own && slices.Equal(gist(run), gist(n.label)) && len(gist(run)) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Nearly returns a text that the main label may have been meant for, or "": one
+// that it misspells, or that shares a word with a person's own words.
+func (q Query) Nearly(texts []string) string {
+	for _, n := range q.Main.names() {
+		for _, t := range newGuide(texts) {
+			if t.folded != n.label && (misspells(n.label, t.folded) || n.paraphrases(t)) {
+				return t.raw
+			}
+		}
+	}
+	return ""
+}
+
+func (r Reading) names() []name {
+	names := []name{{r.Label, r.Kind, r.Own, r.Quoted, false}}
+	for _, s := range r.Scopes {
+		names = append(names, name{s.Label, s.Kind, s.Own, false, true})
+	}
+	return slices.DeleteFunc(names, func(n name) bool { return n.label == "" })
+}
+
+// paraphrases reports whether n is several of a person's own words, one of which is in t.
+func (n name) paraphrases(t shown) bool {
+	const telling = 4 // letters in a word that is worth sharing
+	want := gist(n.label)
+	if !n.own || strings.ContainsFunc(n.label, unicode.IsDigit) || len(want) < 2 && n.kind == "" {
+		return false
+	}
+	return slices.ContainsFunc(gist(t.folded), func(w string) bool { return len(w) >= telling && slices.Contains(want, w) })
+}
+
+// misspells reports whether label is text with two letters swapped, or with one
+// slip inside a long word. "Saved" is not "Save", nor "Exit" "Edit".
+func misspells(label, text string) bool {
+	const long = 6
+	a, b := []rune(label), []rune(text)
+	if len(a) < 4 || len(b) < 4 || strings.ContainsFunc(label, func(r rune) bool { return unicode.IsDigit(r) || isCJK(r) }) {
+		return false
+	}
+	for i := 1; i < len(a) && len(a) == len(b); i++ {
+		swapped := slices.Clone(a)
+		swapped[i-1], swapped[i] = a[i], a[i-1]
+		if slices.Equal(swapped, b) {
+			return true
+		}
+	}
+	sameEnds := a[0] == b[0] && slices.Equal(a[len(a)-2:], b[len(b)-2:])
+	return len(b) >= long && sameEnds && Distance(label, text) == 1
+}

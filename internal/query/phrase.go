@@ -1,0 +1,198 @@
+package query
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// This file splits a description into a target and its scopes.
+
+// phrases parses ts as a target with up to depth scopes.
+func phrases(ts tokens, depth int) []parse {
+	var out []parse
+	for _, n := range nouns(ts) {
+		out = append(out, parse{target: n, grammar: n.grammar})
+	}
+	if depth == 0 || len(ts) > maxSplit {
+		return out
+	}
+	for i := 1; i < len(ts)-1 && len(out) < maxParses; i++ {
+		out = append(out, splitAt(ts, i, depth)...)
+	}
+	return slices.Concat(out, valueInColumn(ts), cellAddress(ts), possessed(ts, depth), namedLast(ts, depth))
+}
+
+// splitAt parses ts with a relation that starts at i.
+func splitAt(ts tokens, i, depth int) []parse {
+	before, after := ts[:i], ts[i+1:]
+	if relation, rest, ok := lead(ts[i:], englishRelation); ok && len(rest) > 0 {
+		heads, n := phrases(before.withoutComma(), depth-1), len(ts)-len(before.withoutComma())-len(rest)
+		out := within(heads, relation, rest, n)
+		if relation == In {
+			out = append(out, placed(heads, rest, n)...)
+		}
+		return out
+	}
+	if relation, rest, ok := lead(ts[i:], chineseRelation); ok && len(rest) > 0 {
+		heads, n := phrases(rest, depth-1), len(ts)-i-len(rest)
+		out := within(heads, relation, before, n)
+		if holder, ok := trail(before, sideOf); ok && len(holder) > 0 && relation == Of { // "对话框右上角的"
+			side, _ := lookUp(before[len(holder):], sideOf)
+			out = append(out, within(onSide(heads, side, i-len(holder)), In, holder, n)...)
+		}
+		return out
+	}
+	kind, _, _ := lead(after, kindOf)
+	switch {
+	case kind.In(Row, Column) && (ts[i].comma() || ts[i].raw == "and"): // "in row 7, column Name"
+		return within(phrases(before, depth-1), In, after, 1)
+	case ts[i].comma(): // "Cancel, top right"
+		return placed(phrases(before, depth-1), after, 1)
+	case ts[i].raw == ">" || ts[i].raw == "→": // "File menu > Save"
+		return within(phrases(after, depth-1), In, before, 1)
+	}
+	return nil
+}
+
+// placed adds to each head the place in ts: "the top right corner of the dialog". Its link took n tokens.
+func placed(heads []parse, ts tokens, n int) []parse {
+	side, rest, ok := lead(ts.withoutThe(), sideOf)
+	if !ok {
+		return nil
+	}
+	_, rest, _ = lead(rest, known("edge"))
+	var holder tokens
+	if len(rest) > 1 && rest[0].folded == "of" {
+		holder, rest = rest[1:], nil
+	}
+	if _, whole := lookUp(holder.withoutThe(), known("screen")); whole {
+		holder = nil
+	}
+	if len(rest) > 0 {
+		return nil
+	}
+	heads = onSide(heads, side, n+len(ts)-len(holder))
+	if holder == nil {
+		return heads
+	}
+	return within(heads, In, holder, 0)
+}
+
+// onSide returns the heads with a side, which took n tokens.
+func onSide(heads []parse, side Side, n int) []parse {
+	var out []parse
+	for _, p := range heads {
+		if p.target.side == (Side{}) {
+			p.target.side = side
+			p.grammar += n
+			out = append(out, p)
+		}
+	}
+	return out
+}
+
+// possessed reads "Order 1044's Edit button". It is the main reading only after
+// an article, since labels have possessives too: "Today's deals".
+func possessed(ts tokens, depth int) []parse {
+	for i := 1; i < len(ts); i++ {
+		owner, ok := ts[:i].owner()
+		if !ok {
+			continue
+		}
+		out := within(phrases(ts[i:], depth-1), Of, owner, 1)
+		for j := range out {
+			out[j].doubt = 2 * len(ts)
+		}
+		return out
+	}
+	return nil
+}
+
+// namedLast reads: the link in the footer called "Terms".
+func namedLast(ts tokens, depth int) []parse {
+	var out []parse
+	for i := 2; i < len(ts)-1; i++ {
+		_, label, ok := lead(ts[i:], known("namer"))
+		if !ok || len(label) == 0 {
+			continue
+		}
+		for _, p := range phrases(ts[:i].withoutComma(), depth) {
+			if len(p.target.label) == 0 && len(p.scopes) > 0 {
+				p.target.label = label
+				p.grammar += len(ts) - i - len(label)
+				out = append(out, p)
+			}
+		}
+	}
+	return out
+}
+
+// within adds each reading of scope to each head. The relation took n tokens.
+func within(heads []parse, relation Relation, scope tokens, n int) []parse {
+	var out []parse
+	for _, s := range nouns(scope) {
+		if !s.places(relation) || !s.article && len(scope) > 1 && scope[0].raw == "the" {
+			continue
+		}
+		r := relation
+		if r == Of && s.kind.Container() {
+			r = In
+		}
+		for _, p := range heads[:min(len(heads), maxParses/8)] {
+			p.scopes = append(slices.Clone(p.scopes), scoped{s, r})
+			p.grammar += n + s.grammar
+			// "Log in button" and "Terms of use" hold no scope.
+			named := s.article || s.quoted() || s.kind.Container() || !unicode.IsLower(first(scope)) || r != In && r != Of
+			kindOfWhole := s.kind != "" && !s.kind.Container() && !s.article && p.target.kind == ""
+			if !named || kindOfWhole {
+				p.doubt += n + s.grammar + 1
+			}
+			out = append(out, p)
+		}
+	}
+	return out
+}
+
+// places reports whether n says enough to be the scope of a relation.
+func (n noun) places(relation Relation) bool {
+	switch {
+	case n.most != "":
+		return false
+	case len(n.label) > 0, n.order != 0:
+		return true
+	case relation != In && relation != Of && (len(n.looks) > 0 || n.article && n.kind.Control()):
+		return true
+	}
+	return n.kind.Container() && !n.kind.In(Row, Column) || n.kind.In(Header, Canvas, Dropdown)
+}
+
+// valueInColumn reads "SKU KX-4840" as a value under a column header.
+func valueInColumn(ts tokens) []parse {
+	last := len(ts) - 1
+	if last < 1 || last > 2 || ts[last].joined || !ts[last].quoted && !strings.ContainsFunc(ts[last].raw, unicode.IsDigit) {
+		return nil
+	}
+	if _, _, ok := lead(ts, known("article", "verb")); ok {
+		return nil
+	}
+	column := scoped{noun{label: ts[:last], kind: Column}, In}
+	return []parse{{target: noun{label: ts[last:]}, scopes: []scoped{column}, grammar: len(ts), doubt: 2 * len(ts)}}
+}
+
+var address = regexp.MustCompile(`^(?:the )?(?:cell |单元格)([a-z]{1,2})([0-9]{1,7})$|^(?:the )?([a-z]{1,2})([0-9]{1,7})(?: cell|单元格)$`)
+
+// cellAddress reads "cell C3" as a spreadsheet's column and row.
+func cellAddress(ts tokens) []parse {
+	parts := address.FindStringSubmatch(ts.key())
+	if parts == nil {
+		return nil
+	}
+	line := func(name string, kind Kind) scoped {
+		return scoped{noun{label: tokens{newToken(strings.ToUpper(name), false, false)}, kind: kind}, In}
+	}
+	scopes := []scoped{line(parts[2]+parts[4], Row), line(parts[1]+parts[3], Column)}
+	// It goes before all but the literal reading, since a name box shows "C3" too.
+	return []parse{{target: noun{kind: Cell}, scopes: scopes, doubt: -len(ts)}}
+}

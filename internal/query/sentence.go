@@ -1,0 +1,186 @@
+package query
+
+import (
+	"slices"
+	"unicode"
+)
+
+// This file takes the verbs and purposes from around a description.
+
+// object is the part of a sentence that describes the target.
+type object struct {
+	tokens
+	// kind is what its verb is used on, or empty.
+	kind Kind
+}
+
+// sentences parses ts with and without a leading scope.
+func sentences(ts tokens) []parse {
+	out := commanded(ts)
+	// "In the Billing dialog, click Save".
+	if relation, rest, ok := lead(ts, englishRelation); ok {
+		if comma := slices.IndexFunc(rest, token.comma); comma > 0 {
+			out = append(out, within(commanded(rest[comma+1:]), relation, rest[:comma], len(ts)-len(rest)+1)...)
+		}
+	}
+	return out
+}
+
+// commanded parses ts as it stands, and as each object that it may have.
+func commanded(ts tokens) []parse {
+	out := phrases(ts, maxScopes)
+	plain := ts
+	if _, rest, ok := lead(ts, known("polite")); ok {
+		plain = rest
+	}
+	if n := len(plain) - 1; n > 0 && plain[n].folded == "please" {
+		plain = plain[:n].withoutComma()
+	}
+	for _, o := range objects(plain) {
+		for _, p := range phrases(o.tokens, maxScopes) {
+			p.grammar += len(ts) - len(o.tokens)
+			out = append(out, p.usedOn(o.kind)...)
+		}
+	}
+	return append(out, performed(plain)...)
+}
+
+// usedOn returns p as the object of a verb that is used on some kind of thing.
+func (p parse) usedOn(kind Kind) []parse {
+	if kind == "" || p.target.kind != "" && (kind != Header || p.target.kind != Column) {
+		return []parse{p}
+	}
+	bare := p
+	p.target.kind = kind
+	if kind == Toggle { // a menu's item is ticked too
+		return []parse{p, bare}
+	}
+	return []parse{p}
+}
+
+// objects returns the ways to take a verb from before a description and a purpose from after it.
+func objects(ts tokens) []object {
+	out := slices.Concat(typedInto(ts), byMeansOf(ts))
+	kind, rest, strong := lead(ts, known("verb"))
+	weakKind, weakRest, weak := lead(ts, known("weak-verb"))
+	if weak && (!strong || len(weakRest) < len(rest)) {
+		kind, rest, strong = weakKind, weakRest, false
+	}
+	if len(rest) == 0 {
+		return out
+	}
+	commanding := strong || weak && standsOut(ts, rest)
+	if commanding {
+		out = append(out, object{rest, Kind(kind)})
+	}
+	for _, part := range withoutPurpose(rest, strong || weak) {
+		out = append(out, object{part, Kind(kind)})
+	}
+	return out
+}
+
+// standsOut reports whether the weak verb that opens ts is no part of a label that goes on in rest.
+func standsOut(ts, rest tokens) bool {
+	verb := ts[:len(ts)-len(rest)]
+	_, kindLast := trail(rest, kindOf)
+	switch {
+	case rest[0].quoted, rest[0].is("article"):
+		return true
+	case rest[0].folded == "all":
+		return false
+	case isCJK(first(verb)):
+		return len(verb) > 1 || !isCJK(first(rest))
+	case unicode.IsLower(first(verb)):
+		return !unicode.IsLower(first(rest)) || !kindLast
+	case unicode.IsLower(first(rest)):
+		return false
+	}
+	// "Open Recent" is a label. A label seldom has a container, or opens with "Hit".
+	placed := slices.ContainsFunc(rest[1:], func(t token) bool { return t.raw == "the" })
+	return placed || len(verb) > 1 && !kindLast || slices.Contains([]string{"hit", "press", "choose", "pick"}, verb[0].folded) && !kindLast
+}
+
+// withoutPurpose returns each start of ts that only a purpose follows: "Save, to keep the changes".
+func withoutPurpose(ts tokens, afterVerb bool) []tokens {
+	var out []tokens
+	for i := 1; i < len(ts); i++ {
+		start := ts[:i].withoutComma()
+		if len(start) == 0 {
+			continue
+		}
+		_, kindLast := trail(start, kindOf)
+		closed := kindLast && !unicode.IsUpper(first(start[len(start)-1:])) || start[len(start)-1].quoted
+		_, rest, linked := lead(ts[i:], known("purpose"))
+		if !linked && isCJK(first(ts[i:])) && closed && afterVerb { // "点击导出按钮下载列表", "移到“外观”上展开"
+			_, rest, _ = lead(rest, known("typed-in"))
+			linked = true
+		}
+		_, _, doing := lead(rest, known("command", "doing", "verb", "weak-verb", "typing"))
+		_, _, reasoned := lead(ts[i:], known("reason"))
+		// "Proceed to pay" and "Back to search" are labels.
+		aimed := linked && doing && !unicode.IsUpper(first(rest)) && (closed || afterVerb && len(rest) > 1)
+		pointed := linked && len(rest) == 0 && isCJK(first(ts[i:]))
+		if aimed || pointed || reasoned {
+			out = append(out, start)
+		}
+	}
+	return out
+}
+
+// typedInto reads "type Lisbon into the City field" and "在城市输入框里填写里斯本".
+func typedInto(ts tokens) []object {
+	var out []object
+	_, _, typing := lead(ts, known("typing"))
+	for i := 2; i < len(ts)-1; i++ {
+		_, rest, into := lead(ts[i:], known("typed-in"))
+		if !into || len(rest) == 0 {
+			continue
+		}
+		_, _, typingAfter := lead(rest, known("typing"))
+		_, kindLast := trail(rest, kindOf)
+		switch {
+		case typing && (rest[0].raw == "the" || rest[0].quoted || kindLast || ts[i].raw == "into"):
+			out = append(out, object{rest, Field})
+		case ts[0].raw == "在" && typingAfter:
+			out = append(out, object{ts[1:i], Field})
+		}
+	}
+	return out
+}
+
+// byMeansOf reads "clear the form with Reset".
+func byMeansOf(ts tokens) []object {
+	_, done, ok := lead(ts, known("command", "doing"))
+	if !ok || len(done) == 0 || !done[0].is("article") {
+		return nil
+	}
+	for i := range done {
+		if _, rest, ok := lead(done[i:], known("means")); ok && len(rest) > 0 && !(noun{label: rest}).own() {
+			return []object{{tokens: rest}}
+		}
+	}
+	return nil
+}
+
+// performed reads "close the Billing dialog" and "send the message" as the button that does so.
+func performed(ts tokens) []parse {
+	_, rest, ok := lead(ts, known("command"))
+	if !ok || len(rest) == 0 || ts[0].is("weak-verb") {
+		return nil
+	}
+	verb := ts[:len(ts)-len(rest)]
+	if !isCJK(first(verb)) {
+		verb = tokens{newToken(verb[0].folded, false, true)} // a capital there is the sentence's
+	}
+	button := []parse{{target: noun{label: verb, kind: Button}}}
+	kind, _ := lookUp(rest, kindOf)
+	switch {
+	case kind == Dialog && isCJK(first(rest)):
+	case !rest[0].is("article"):
+		return nil
+	case len(rest) == 2 && rest[1].is("object"):
+		button[0].grammar = len(rest)
+		return button
+	}
+	return within(button, Of, rest, 0)
+}

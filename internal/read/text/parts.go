@@ -1,0 +1,100 @@
+package text
+
+import (
+	"image"
+	"slices"
+	"strings"
+
+	"github.com/descry/descry/internal/ink"
+)
+
+// separators stand between the steps of a breadcrumb, and the links of a bar.
+const separators = "/|>›»·•"
+
+// parts returns the pieces of a line that stand between separators, or are in a link's colour.
+func (s *Sheet) parts(l Run) []Run {
+	if len(l.Words) < 2 {
+		return nil
+	}
+	words := s.placed(l)
+	tints := make([]ink.Tint, len(words))
+	for i, w := range words {
+		tints[i] = ink.TintOf(s.Frame.Image, w.Box)
+	}
+	var parts []Run
+	var part Line
+	var tint ink.Tint
+	parted := false // a separator stands before part
+	finish := func(separator bool) {
+		if part.Text != "" && part.Box.Dx() < l.Box.Dx() && (parted || separator || tint.Coloured()) {
+			parts = append(parts, newRun(part))
+		}
+		part, parted = Line{}, separator
+	}
+	for i, w := range words {
+		word := Line{w.Text, w.Box, w.Confidence, []Word{w}}
+		if strings.Trim(w.Text, separators) == "" {
+			finish(true)
+			continue
+		}
+		if part.Text != "" && tint.Differs(tints[i]) {
+			finish(false)
+		}
+		if part.Text == "" {
+			part, tint = word, tints[i]
+		} else {
+			part = Join(part, word)
+		}
+	}
+	finish(false)
+	return parts
+}
+
+// placed returns the words of l with their sides moved to the gaps in its ink.
+func (s *Sheet) placed(l Run) []Word {
+	pieces := ink.Split(s.Frame.Image, l.Box, max(2, l.Box.Dy()/5))
+	words := slices.Clone(l.Words)
+	for i, w := range words {
+		var box image.Rectangle
+		for _, p := range pieces {
+			if ink.Holds(w.Box, p) {
+				box = box.Union(p)
+			}
+		}
+		if box.Dx()*2 > w.Box.Dx() {
+			words[i].Box = box
+		}
+	}
+	return words
+}
+
+func (s *Sheet) isPart(box image.Rectangle) bool {
+	return slices.ContainsFunc(s.Parts, func(part Run) bool { return part.Box == box })
+}
+
+// Separated reports whether box is a step of a breadcrumb: a separator stands next to it on its line.
+func (s *Sheet) Separated(box image.Rectangle) bool {
+	const reach = 2 // heights of the text
+	for _, l := range s.Runs {
+		for _, w := range l.Words {
+			if strings.Trim(w.Text, separators) == "" && ink.Level(w.Box, box) && ink.Gap(w.Box, box).X < reach*box.Dy() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Abreast returns the places where a label is spread over cells that stand side by side, as a first and a last name are.
+func (s *Sheet) Abreast(label string) []Spot {
+	var spots []Spot
+	want := key(label)
+	for i, l := range s.Text[:max(len(s.Text)-1, 0)] {
+		next := s.Text[i+1]
+		if ink.Level(l.Box, next.Box) && l.keys[0] != "" && next.keys[0] != "" && l.keys[0]+next.keys[0] == want {
+			both := Join(l.Line, next.Line)
+			spots = append(spots, Spot{Line: both, Doubtful: both.Confidence < Clear})
+		}
+	}
+	return spots
+}

@@ -1,0 +1,68 @@
+package resolve
+
+import (
+	"slices"
+
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/scene"
+)
+
+// standOut is the share by which the biggest or smallest thing must differ from the next.
+const standOut = 0.015
+
+// looking keeps the matches that no word for a look rules out, and notes how well those suit them.
+func looking(matches []match, looks []string) []match {
+	var kept []match
+	for _, m := range matches {
+		for _, look := range looks {
+			fit, judged := m.Looks[look]
+			if !judged {
+				fit = scene.Unseen
+			}
+			m.looks = min(m.looks, fit)
+		}
+		if m.looks != scene.RuledOut {
+			kept = append(kept, m)
+		}
+	}
+	return kept
+}
+
+// utmost keeps the things that a superlative such as "tallest" may mean.
+func utmost(things []match, most string, kind query.Kind) []match {
+	if most == "" {
+		return things
+	}
+	width := func(m match) float64 { return m.Box.W }
+	height := func(m match) float64 { return m.Box.H }
+	size := func(m match) float64 { return m.Box.W * m.Box.H }
+	switch {
+	case most == "widest", most == "narrowest":
+		size = width
+	case most == "longest", kind == query.Bar: // a bar is as tall as it is long, whichever way it lies
+		if size = height; spread(things, width) > spread(things, height) {
+			size = width
+		}
+	case most == "tallest", most == "shortest":
+		size = height
+	}
+	sizes := measure(things, size)
+	best := slices.Max(sizes)
+	if most == "shortest" || most == "narrowest" || most == "smallest" {
+		best = slices.Min(sizes)
+	}
+	return keep(things, func(m match) bool { return abs(size(m)-best) <= max(1, standOut*best) })
+}
+
+func measure(things []match, size func(match) float64) []float64 {
+	sizes := make([]float64, len(things))
+	for i, m := range things {
+		sizes[i] = size(m)
+	}
+	return sizes
+}
+
+func spread(things []match, size func(match) float64) float64 {
+	sizes := measure(things, size)
+	return slices.Max(sizes) - slices.Min(sizes)
+}
