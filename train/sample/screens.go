@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"image"
 	"maps"
 	"os"
 	"path/filepath"
@@ -23,15 +24,12 @@ type screenCase struct {
 	Query   string
 	Kind    string
 	Why     string
-	Box     coords.Box
+	Box     coords.Box // in image pixels
 	Checked *bool
 }
 
-// screen is a screenshot and its marks.
-type screen struct {
-	frame *coords.Frame
-	marks []mark.Mark
-}
+// screen is the marks of a screenshot.
+type screen []mark.Mark
 
 // screens prints the cases about icons and toggles that marks alone would not
 // pass, and then a count of each outcome.
@@ -44,7 +42,7 @@ func screens(folder string) error {
 	if err := json.Unmarshal(data, &cases); err != nil {
 		return err
 	}
-	read := map[string]*screen{}
+	read := map[string]screen{}
 	counts := map[string]int{}
 	for _, c := range cases {
 		if read[c.Image] == nil {
@@ -67,7 +65,7 @@ func screens(folder string) error {
 	return nil
 }
 
-func readScreen(path string, ratio float64) (*screen, error) {
+func readScreen(path string, ratio float64) (screen, error) {
 	img, err := imagefile.Load(path)
 	if err != nil {
 		return nil, err
@@ -76,11 +74,11 @@ func readScreen(path string, ratio float64) (*screen, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &screen{frame, mark.Find(frame)}, nil
+	return mark.Find(frame), nil
 }
 
 // judge returns what becomes of c, or "" if it is not about a mark.
-func (s *screen) judge(c screenCase) string {
+func (s screen) judge(c screenCase) string {
 	name := strings.TrimSuffix(strings.TrimPrefix(c.Query, "the "), " icon")
 	icons := query.Icons(query.Fold(name))
 	switch {
@@ -91,27 +89,27 @@ func (s *screen) judge(c screenCase) string {
 	case c.Why == "icon-twice":
 		return "icon twice: " + s.twice(icons)
 	case c.Checked != nil:
-		return "toggle: " + verdict(slices.ContainsFunc(s.atLeast(mark.Sure, c.toggle()), s.inside(c.Box)))
+		return "toggle: " + verdict(slices.ContainsFunc(s.atLeast(mark.Sure, c.toggle()), inside(c.Box)))
 	}
 	return ""
 }
 
 // single says whether the one mark that may be of the classes is in box, and sure.
-func (s *screen) single(classes []string, box coords.Box) string {
+func (s screen) single(classes []string, box coords.Box) string {
 	sure, possible := s.atLeast(mark.Sure, classes), s.atLeast(mark.Possible, classes)
 	switch {
 	case len(sure) == 0:
 		return "not sure"
 	case len(possible) > 1:
 		return "has a rival"
-	case !s.inside(box)(sure[0]):
+	case !inside(box)(sure[0]):
 		return "WRONG"
 	}
 	return "pass"
 }
 
 // twice says whether two marks may be of the classes.
-func (s *screen) twice(classes []string) string {
+func (s screen) twice(classes []string) string {
 	switch {
 	case len(s.atLeast(mark.Possible, classes)) > 1:
 		return "pass"
@@ -121,12 +119,13 @@ func (s *screen) twice(classes []string) string {
 	return "WRONG"
 }
 
-func (s *screen) atLeast(chance float64, classes []string) []mark.Mark {
-	return slices.DeleteFunc(slices.Clone(s.marks), func(m mark.Mark) bool { return m.Chance(classes...) < chance })
+func (s screen) atLeast(chance float64, classes []string) []mark.Mark {
+	return slices.DeleteFunc(slices.Clone(s), func(m mark.Mark) bool { return m.Chance(classes...) < chance })
 }
 
-func (s *screen) inside(box coords.Box) func(mark.Mark) bool {
-	return func(m mark.Mark) bool { return pixel.Center(m.Box).In(s.frame.Rect(box)) }
+func inside(box coords.Box) func(mark.Mark) bool {
+	r := image.Rect(int(box.X), int(box.Y), int(box.X+box.W), int(box.Y+box.H))
+	return func(m mark.Mark) bool { return pixel.Center(m.Box).In(r) }
 }
 
 // toggle returns the classes that the control of c may have.
