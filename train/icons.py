@@ -11,9 +11,10 @@ MODULES = HERE / "node_modules"
 
 # Each set is in one split. Sets that share their drawings are in the same one.
 SETS = {
-    "train": """fa6-solid fa6-regular fa-solid fa-regular fa la ic mdi material-symbols bi lucide feather tabler ant-design octicon
+    "train": """fa6-solid fa6-regular fa-solid fa-regular fa la ic mdi material-symbols bi lucide feather ant-design octicon
         codicon fluent fluent-mdl2 ph heroicons heroicons-outline ri carbon ion bx bxs ep radix-icons clarity uil mingcute
-        icon-park-outline tdesign prime oi cil flat-color-icons simple-icons""".split(),
+        icon-park-outline tdesign prime oi cil flat-color-icons simple-icons
+        gravity-ui mynaui uiw gg icon-park-solid f7 simple-line-icons zondicons vaadin proicons grommet-icons ix humbleicons system-uicons""".split(),
     "calibrate": "eva akar-icons flowbite majesticons".split(),
     "test": "iconoir teenyicons jam mage pajamas".split(),
 }

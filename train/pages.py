@@ -4,6 +4,7 @@ import html
 import re
 from random import Random
 
+import clutter
 from icons import MODULES, Icon
 from theme import Theme, mix, random_theme, vivid
 from toggles import Library, made_up
@@ -12,6 +13,7 @@ WEB_FONTS = ["roboto", "inter", "open-sans", "source-sans-pro", "lato", "montser
 FONTS = [*WEB_FONTS, "Liberation Sans", "Liberation Sans", "DejaVu Sans", "DejaVu Sans", "Liberation Serif", "DejaVu Sans Mono"]
 COMMON_CHINESE = "一二三十口日目回中田品个人大小上下工王川门设置用户删除添加编辑保存取消确定搜索名称状态时间文件管理首页订单数据图表"
 SHORT_WORDS = "a I A to of in on or is it at by no go up as do OK No On Off ID All Add New Go To of 0 0 1 2 3 4 5 6 7 8 9 10 00 & / | % O o".split()
+LETTERS = "ABBCCDEFGHIJKLMNOPQRSTUVWXYZabcdeghikmnpqrstuvwyz"
 # Characters that pages use as icons.
 SYMBOLS = {
     "close": "×✕×",
@@ -48,8 +50,8 @@ SHAPES = {
 }
 # Classes that are drawn more often than the rest, since pages have them more often.
 COMMON = """trash search gear bell home download upload copy pencil plus minus close check menu dots dots-vertical star refresh filter folder
-    file calendar mail chat eye lock user info help chevron-down chevron-right chevron-left chevron-up""".split()
-BADGED = {"bell", "chat", "mail", "cart", "bag", "inbox", "user", "flag", "heart", "filter", "other"}
+    file calendar mail chat eye lock user info help chevron-down chevron-right chevron-left chevron-up plus minus close""".split()
+BADGED = {"bell", "chat", "mail", "cart", "bag", "inbox", "user", "flag", "heart", "filter"}
 ROW = "display:flex;align-items:center;flex:none"
 PANELS = 215  # about as many as fill a screen
 
@@ -88,8 +90,8 @@ class Page:
             paper = f"linear-gradient({rng.randrange(360)}deg,{paper},{mix(paper, self.theme.accent, 0.25)})"
         font = f"font:{rng.choice([400, 400, 400, 700])} {rng.choice([11, 12, 13, 13, 14, 14, 14, 16, 16, 18])}px '{rng.choice(FONTS)}'"
         rule = rng.choice(["", f"border-bottom:1px solid {mix(self.theme.paper, self.theme.ink, 0.2)}"])
-        makers = [self.toolbar, self.labelled, self.stack, self.toggle, self.prose, self.clutter]
-        weights = [0, 1, 0, 14, 1, 0] if self.library else [7, 6, 1.5, 1.2 * self.invent, 2.2, 1]
+        makers = [self.toolbar, self.labelled, self.stack, self.toggle, self.prose, self.clutter, self.segments]
+        weights = [0, 1, 0, 14, 1, 0, 0] if self.library else [7, 6, 1.5, 1.4 * self.invent, 2.2, 1.5, 0.8]
         content = rng.choices(makers, weights)[0]()
         place = f"{ROW};flex-grow:1;justify-content:center;padding:{rng.randint(3, 8)}px {rng.choice([4, 6, 8, 8, 10, 12, 16, 28])}px"
         return f'<div style="{place};background:{paper};color:{self.theme.ink};{font},sans-serif;{rule};{effect}">{content}</div>'
@@ -98,13 +100,20 @@ class Page:
         return f'<div style="{ROW};gap:{gap}px;{style}">{"".join(parts)}</div>'
 
     def size(self) -> int:
-        return self.rng.choice([11, 12, 13, 14, 14, 15, 16, 16, 16, 16, 17, 18, 18, 20, 20, 22, 24, 24, 28, 34])
+        return self.rng.choice([10, 11, 12, 12, 13, 14, 14, 14, 15, 16, 16, 16, 16, 16, 17, 18, 18, 20, 20, 22, 24, 24, 28, 34])
 
     def toolbar(self) -> str:
         rng, size = self.rng, self.size()
         if rng.random() < 0.35:
             return self.row([self.button(size) for _ in range(rng.randint(1, 3))], rng.choice([0, 2, 4, 8]))
-        return self.row([self.icon(size) for _ in range(rng.randint(1, 5))], rng.choice([4, 6, 8, 10, 12, 16, 20]))
+        return self.row([self.icon(size) for _ in range(rng.randint(1, 5))], rng.choice([3, 4, 6, 8, 10, 12, 16, 20]))
+
+    def segments(self) -> str:
+        """Return small buttons that share their borders."""
+        rng, size = self.rng, self.rng.randint(10, 16)
+        edge = mix(self.theme.paper, self.theme.ink, rng.uniform(0.15, 0.5))
+        cell = f"border:1px solid {edge};margin-left:-1px;padding:{rng.randint(2, 5)}px {rng.randint(3, 6)}px"
+        return self.row([self.row([self.icon(size)], 0, cell) for _ in range(rng.randint(1, 4))], 0)
 
     def button(self, size: int) -> str:
         rng, outer = self.rng, self.theme
@@ -112,7 +121,7 @@ class Page:
         vague = fill in (outer.paper, mix(outer.paper, outer.ink, 0.1))
         self.theme = Theme(fill, outer.ink, outer.accent) if vague else Theme(fill, "#ffffff", "#ffffff")
         edge = mix(outer.paper, outer.ink, rng.uniform(0.15, 0.5)) if fill == outer.paper else fill
-        pad = rng.randint(4, 9)
+        pad = rng.randint(3, 9)
         content = self.icon(size) if rng.random() < 0.88 else self.text(str(rng.randint(1, 30)))
         self.theme = outer
         shape = f"border:1px solid {edge};border-radius:{rng.choice([0, 3, 4, 6, 99, 99])}px;background:{fill}"
@@ -120,11 +129,11 @@ class Page:
 
     def labelled(self) -> str:
         rng = self.rng
-        parts = [self.icon(min(self.size(), 24)), self.text(self.phrase(1))]
+        parts = [self.icon(min(self.size(), 24), rng.choice(["plus", *[""] * 30])), self.text(self.phrase(1))]
         if rng.random() < 0.2:
             parts.reverse()
         if rng.random() < 0.2:
-            parts.append(self.icon(rng.randint(10, 18), rng.choice(["chevron-down", "chevron-down", "chevron-right", "close", "selector"])))
+            parts.append(self.icon(rng.randint(8, 18), rng.choice(["chevron-down", "chevron-down", "chevron-right", "close", "selector"])))
         edge = mix(self.theme.paper, self.theme.ink, 0.3)
         frame = rng.choice(["", "", "", f"border:1px solid {edge};border-radius:4px;padding:{rng.randint(2, 6)}px 8px"])
         return self.row(parts, rng.choice([2, 3, 4, 4, 5, 6, 8, 8, 12]), frame)
@@ -144,7 +153,7 @@ class Page:
 
     def icon(self, size: int, label: str = "") -> str:
         rng, theme = self.rng, self.theme
-        label = label if label in self.icons else "other" if rng.random() < 0.13 else rng.choice(self.labels)
+        label = label if label in self.icons else "other" if rng.random() < 0.11 else rng.choice(self.labels)
         ink = rng.choice([theme.ink, theme.ink, theme.accent, mix(theme.paper, theme.ink, rng.uniform(0.3, 0.8))])
         if self.invent and label in SYMBOLS and rng.random() < 0.15:
             return f'<span data-class="{label}" style="color:{ink};font-size:{size + 4}px;padding:0 1px">{html.escape(rng.choice(SYMBOLS[label]))}</span>'
@@ -158,7 +167,7 @@ class Page:
         facts = f'data-class="{label}" data-name="{icon.source}:{icon.name}" {"data-enclosed" * icon.enclosed}'
         style = f"color:{ink};width:{size * width / height:.2f}px;height:{size}px;{stretch}"
         svg = f'<svg {facts} viewBox="{icon.view_box}" style="{style}">{body}</svg>'
-        badged = self.invent and size >= 14 and rng.random() < (0.25 if label in BADGED and label != "other" else 0.012)
+        badged = self.invent and size >= 14 and rng.random() < (0.3 if label in BADGED else 0.012)
         return self.badge(svg, size) if badged else svg
 
     def restyle(self, body: str, height: float, ink: str) -> str:
@@ -176,12 +185,12 @@ class Page:
     def badge(self, svg: str, size: int) -> str:
         rng = self.rng
         count = rng.choice(["", str(rng.randint(1, 9)), str(rng.randint(1, 9)), str(rng.randint(10, 99))])
-        height = rng.randint(12, 16) if count else rng.randint(6, 9)
-        left, top = round(size * rng.uniform(0.45, 0.8)), -round(height * rng.uniform(0.15, 0.55))
+        height = rng.randint(11, 19) if count else rng.randint(6, 9)
+        left, top = round(size * rng.uniform(0.4, 0.9)), -round(height * rng.uniform(0.15, 0.7))
         look = f"background:{rng.choice(['#dc3545', '#ffc107', vivid(rng)])};color:{rng.choice(['#fff', '#fff', '#222'])};font-size:9px"
         shape = f"min-width:{height}px;line-height:{height}px;height:{height}px;border-radius:{rng.choice([4, 9, 9])}px;padding:0 3px"
         place = f"position:absolute;left:{left}px;top:{top}px;box-sizing:border-box;text-align:center"
-        return f'<div style="position:relative;margin:7px 16px 0 0">{svg}<div data-badge style="{place};{look};{shape}">{count}</div></div>'
+        return f'<div style="position:relative;margin:11px 18px 0 0">{svg}<div data-badge style="{place};{look};{shape}">{count}</div></div>'
 
     def toggle(self) -> str:
         rng, library = self.rng, self.library
@@ -203,7 +212,7 @@ class Page:
         rng = self.rng
         if rng.random() < 0.2:
             characters = [rng.choice([rng.choice(COMMON_CHINESE), chr(rng.randint(0x4E00, 0x9FA5))]) for _ in range(rng.randint(1, 2 * words + 2))]
-            return "".join(characters)
+            return "".join(characters) + "个" * (characters in (["十"], ["一"], ["三"], ["口"]))  # alone, these are drawn just like marks
         return " ".join(self.word() for _ in range(words))
 
     def word(self) -> str:
@@ -220,33 +229,20 @@ class Page:
     def prose(self) -> str:
         rng, look = self.rng, self.rng.random()
         if look < 0.3:
-            singles = [rng.choice([rng.choice(SHORT_WORDS), rng.choice("ACDEFGHJKLMNPQRSWYZ"), str(rng.randint(0, 99))]) for _ in range(4)]
-            return self.row([self.text(single) for single in singles], rng.randint(8, 20))
+            singles = [rng.choice([rng.choice(SHORT_WORDS), rng.choice(LETTERS), str(rng.randint(0, 99))]) for _ in range(4)]
+            return self.row([self.text(single, "font-weight:400" * (single == "B")) for single in singles], rng.randint(8, 20))
         if look < 0.5:
             return self.text(self.phrase(1), f"font-size:{rng.randint(20, 40)}px;letter-spacing:{rng.choice([0, 0, 1, 2])}px")
-        joint = rng.choice([" ", " ", " ", " - ", " + ", " / ", " = ", " x ", " · "])
+        joint = rng.choice([" "] * 6 + [" - ", " + ", " / ", " = ", " x ", " · "])
         lines = [self.word() + joint + self.phrase(rng.randint(1, 2)) for _ in range(rng.randint(1, 2))]
         style = rng.choice(["", "", "", "font-style:italic", "text-decoration:underline", "letter-spacing:1.5px"])
         return self.text("\n".join(lines), style)
 
     def clutter(self) -> str:
-        rng, look = self.rng, self.rng.random()
-        size = rng.randint(16, 40)
-        if look < 0.3:
-            shape = f"justify-content:center;min-width:{size}px;height:{min(size, 28)}px;border-radius:{rng.choice([3, 6, 99])}px"
-            letters = rng.choice([str(rng.randint(0, 30)), self.word()[:2].upper(), "New"])
-            return self.row([html.escape(letters)], 0, f"{shape};background:{vivid(rng)};color:#fff;font-size:12px")
-        if look < 0.5:
-            spots = ",".join(
-                f"radial-gradient(at {rng.randrange(100)}% {rng.randrange(100)}%,{mix(vivid(rng), rng.choice(['#000000', '#ffffff']), 0.6)} "
-                f"{rng.randint(5, 25)}%,#0000 {rng.randint(26, 45)}%)"
-                for _ in range(6)
-            )
-            return f'<div style="width:{size}px;height:{size}px;border-radius:{rng.choice([3, 99])}px;background:{spots},#887766"></div>'
-        if look < 0.75:
-            shape = f"width:{rng.choice([rng.randint(10, 14), rng.randint(22, 50)])}px;height:{rng.randint(6, 14)}px;border-radius:{rng.choice([0, 3])}px"
-            return self.row([f'<div style="{shape};background:{vivid(rng)}"></div>', self.text(self.phrase(1))], 5)
-        points = " ".join(f"{x},{rng.randint(2, 34)}" for x in range(0, 100, rng.randint(12, 40)))
-        dashes = rng.choice(["none", "4 3", "2 3", "8 5"])
-        pen = f'fill="none" stroke="{self.theme.accent}" stroke-width="{rng.randint(1, 2)}" stroke-dasharray="{dashes}"'
-        return f'<svg width="90" height="36"><polyline points="{points}" {pen}/><path d="M0 35.5H90" {pen}/></svg>'
+        rng = self.rng
+        if rng.random() < 0.4:
+            words = rng.choice([str(rng.randint(0, 30)), self.word()[:2].upper(), self.phrase(1), self.phrase(1)])
+            return clutter.pill(rng, self.theme, html.escape(words))
+        if rng.random() < 0.25:
+            return self.row([clutter.swatch(rng), self.text(self.phrase(1))], 5)
+        return rng.choice([clutter.photo, clutter.portrait, clutter.plot, clutter.mesh])(rng, self.theme)

@@ -109,7 +109,6 @@ LIBRARIES = {
             f"<label>{box('checkbox', 'class=filled-in')}<span style='padding-left:24px'></span></label>",
             f"<label>{box('radio', 'class=with-gap')}<span style='padding-left:26px'></span></label>",
         ),
-        bootstrap("@tabler/core/dist/css/tabler.min.css"),
     ],
     "calibrate": [
         plain("uikit/dist/css/uikit.min.css", 'class="uk-checkbox"', 'class="uk-radio"'),
@@ -146,6 +145,8 @@ def made_up(rng: Random, theme: Theme, kind: str, state: str) -> str:
     fill, sign = (accent, on_accent) if filled else (well if state == "off" else theme.paper, accent)
     if filled or (state != "off" and rng.random() < 0.5):
         edge = accent
+    if state == "off" and rng.random() < 0.12:
+        fill = edge = mix(theme.paper, theme.ink, rng.uniform(0.07, 0.22))
     stroke = rng.choice([1, 1, 1, 1.5, 2, 2])
     radius = size if kind == "radio" else rng.choice([0, 1, 2, 2, 3, 4, size / 4])
     pen = f'fill="none" stroke="{sign}" stroke-width="{rng.uniform(1.2, 2.8):.1f}" stroke-linecap="{rng.choice(["round", "butt"])}"'

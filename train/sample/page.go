@@ -84,8 +84,9 @@ func (p *page) trace(t *thing) {
 	}
 	for _, area := range areas {
 		area.Max = area.Max.Add(image.Pt(1, 1)) // an edge is marked on its second pixel
+		relief := ink.NewRelief(p.frame.Image, area)
 		for _, threshold := range []int{pixel.Noise, 2 * pixel.Noise} {
-			if box := ink.Union(ink.Patches(p.frame.Image, area, threshold)); !box.Empty() {
+			if box := ink.Union(relief.Patches(threshold)); !box.Empty() {
 				t.inks = append(t.inks, box)
 			}
 		}

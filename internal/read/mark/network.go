@@ -4,8 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas32"
+	"gonum.org/v1/gonum/blas/gonum"
 
 	"github.com/descry/descry/internal/read/mark/cut"
 )
@@ -32,17 +31,23 @@ type network struct {
 	head         [2]layer
 }
 
-// layer is an affine map, with a row of weights for each output.
+// layer is an affine map. It has a row of weights for each input, so that the
+// inputs that are zero, as most are, cost nothing.
 type layer struct {
-	weights blas32.General
+	weights []float32
 	bias    []float32
 }
 
 // apply appends the outputs of l to out.
 func (l layer) apply(out, in []float32) []float32 {
 	out = append(out, l.bias...)
-	vector := func(data []float32) blas32.Vector { return blas32.Vector{N: len(data), Inc: 1, Data: data} }
-	blas32.Gemv(blas.NoTrans, 1, l.weights, vector(in), 1, vector(out[len(out)-len(l.bias):]))
+	width := len(l.bias)
+	sums := out[len(out)-width:]
+	for i, v := range in {
+		if v != 0 {
+			gonum.Implementation{}.Saxpy(width, v, l.weights[i*width:], 1, sums, 1)
+		}
+	}
 	return out
 }
 

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"gonum.org/v1/gonum/blas/blas32"
 )
 
 // weights is what `make train` wrote. train/network.py describes its layout.
@@ -73,9 +71,10 @@ func (l *layer) read(r io.Reader) error {
 		}
 	}
 	l.bias = bias
-	l.weights = blas32.General{Rows: outputs, Cols: inputs, Stride: inputs, Data: make([]float32, len(steps))}
+	l.weights = make([]float32, len(steps))
 	for i, step := range steps {
-		l.weights.Data[i] = float32(step) * scales[i/inputs]
+		output, input := i/inputs, i%inputs
+		l.weights[input*outputs+output] = float32(step) * scales[output]
 	}
 	return nil
 }

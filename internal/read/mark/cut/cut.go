@@ -56,10 +56,11 @@ type Cut struct {
 func In(f *coords.Frame, area image.Rectangle) []Cut {
 	scale := max(1, f.Scale())
 	around := area.Inset(-int(widest * scale)).Intersect(f.Image.Rect)
+	relief := ink.NewRelief(f.Image, around)
 	seen := map[image.Rectangle]bool{}
 	var cuts []Cut
 	for _, threshold := range []int{plain, faint, strong} {
-		strokes := slices.DeleteFunc(ink.Patches(f.Image, around, threshold), func(r image.Rectangle) bool {
+		strokes := slices.DeleteFunc(relief.Patches(threshold), func(r image.Rectangle) bool {
 			return !fits(r, scale)
 		})
 		for _, box := range groups(strokes, scale) {
@@ -122,19 +123,24 @@ func (c *Cut) measure(threshold int) bool {
 // clearance returns how many lines of pixels beside c, going in direction dir,
 // have no edge above threshold between them. It looks no further than horizon.
 func (c *Cut) clearance(dir image.Point, threshold int) int {
-	first, along, length := c.Box.Min, image.Pt(0, 1), c.Box.Dy()
+	first, along, length := c.Box.Min, c.img.Stride, c.Box.Dy()
 	if dir.X == 0 {
-		along, length = image.Pt(1, 0), c.Box.Dx()
+		along, length = 4, c.Box.Dx()
 	}
 	first = first.Add(image.Pt(max(dir.X, 0)*(c.Box.Dx()-1), max(dir.Y, 0)*(c.Box.Dy()-1)))
 	horizon := c.horizon()
 	for n := 1; n < horizon; n++ {
-		p := first.Add(dir.Mul(n))
+		near, far := first.Add(dir.Mul(n)), first.Add(dir.Mul(n+1))
+		if !far.In(c.img.Rect) {
+			break
+		}
+		i, j := c.img.PixOffset(near.X, near.Y), c.img.PixOffset(far.X, far.Y)
 		for range length {
-			if pixel.Distance(c.at(p.X, p.Y), c.at(p.X+dir.X, p.Y+dir.Y)) > threshold {
+			p, q := c.img.Pix[i:i+4], c.img.Pix[j:j+4]
+			if [4]uint8(p) != [4]uint8(q) && pixel.Distance(p, q) > threshold {
 				return n
 			}
-			p = p.Add(along)
+			i, j = i+along, j+along
 		}
 	}
 	return horizon

@@ -78,7 +78,9 @@ func (c *Cut) sample(cells []uint8, columns int, cell float64, limit image.Recta
 			share := overlap(y, from, to)
 			pix := c.img.Pix[c.img.PixOffset(window.Min.X, y):]
 			for x := range line {
-				line[x] += share * float32(min(pixel.Distance(pix[4*x:], c.paper[:]), c.depth))
+				if p := pix[4*x : 4*x+3]; p[0] != c.paper[0] || p[1] != c.paper[1] || p[2] != c.paper[2] {
+					line[x] += share * float32(min(pixel.Distance(p, c.paper[:]), c.depth))
+				}
 			}
 		}
 		for column := range columns {
