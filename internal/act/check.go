@@ -2,13 +2,14 @@ package act
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/read/dom"
-	"github.com/descry/descry/internal/tick"
+	"github.com/descry/descry/internal/read/text"
 )
 
 // SetChecked brings a checkbox to a state, and logs that under name.
@@ -61,9 +62,12 @@ func (a Action) readChecked(ctx context.Context, found *engine.Found) (checked, 
 	if err != nil {
 		return false, false, err
 	}
-	box, checked, known := tick.Read(frame, frame.Rect(found.Box))
-	if known {
-		found.Point = frame.Box(box).Center()
+	toggle, err := a.Page.Client().Sight().Toggle(ctx, frame, frame.Rect(found.Box))
+	if err != nil && !errors.Is(err, text.ErrUnavailable) {
+		return false, false, err
+	}
+	if checked, known = toggle.Checked(); known {
+		found.Point = frame.Box(toggle.Box).Center()
 	}
 	return checked, known, nil
 }

@@ -25,6 +25,7 @@ import (
 	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/heal"
 	"github.com/descry/descry/internal/model/ground"
+	"github.com/descry/descry/internal/read/drawn"
 	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/vision"
 )
@@ -68,7 +69,7 @@ type Client struct {
 	cache   *fingerprint.Cache
 	heals   heal.Store
 	noted   sync.Map // by heal.Key, the element that this client last stored as working
-	reader  *text.Reader
+	reader  *drawn.Reader
 	flights flights
 
 	events      *event.Log
@@ -93,7 +94,7 @@ func New(cfg Config) (*Client, error) {
 		cfg:    cfg,
 		cache:  &fingerprint.Cache{Dir: filepath.Join(cfg.Dir, "cache"), ReadOnly: cfg.ReadOnly},
 		heals:  heal.Store{Dir: filepath.Join(cfg.Dir, "cache", "heals"), ReadOnly: cfg.ReadOnly},
-		reader: &text.Reader{Languages: cfg.Languages},
+		reader: &drawn.Reader{Text: text.Reader{Languages: cfg.Languages}},
 		tabs:   map[proto.TargetSessionID]*browser.Tab{},
 	}
 	c.events = event.NewLog(event.Dir(cfg.Dir), c.warnOfLog)
@@ -114,7 +115,10 @@ func (c *Client) Cache() *fingerprint.Cache { return c.cache }
 func (c *Client) Heals() heal.Store { return c.heals }
 
 // Reader returns the client's OCR, which remembers what it has read.
-func (c *Client) Reader() *text.Reader { return c.reader }
+func (c *Client) Reader() *text.Reader { return &c.reader.Text }
+
+// Sight returns the client's reader of all that a screenshot shows.
+func (c *Client) Sight() *drawn.Reader { return c.reader }
 
 // Used returns what the client has spent on models.
 func (c *Client) Used() vision.Usage {

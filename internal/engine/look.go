@@ -167,7 +167,7 @@ func (l *lookup) readAhead(ctx context.Context, now shot) (stop func()) {
 	ctx, stop = context.WithCancel(ctx)
 	if c := l.page.client; !l.read && !l.stirring && c.uses(fallback.Text) {
 		frame := l.inScope(now)
-		l.reading.Go(func() { _, _ = c.reader.Survey(ctx, frame, frame.Image.Rect, l.query.Text) }) // the text rung reports any failure
+		l.reading.Go(func() { _ = c.reader.Prepare(ctx, frame, l.query) }) // the text rung reports any failure
 	}
 	return stop
 }

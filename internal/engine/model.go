@@ -14,7 +14,6 @@ import (
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/model/ground"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/read/drawn"
 	"github.com/descry/descry/internal/resolve"
 	"github.com/descry/descry/vision"
 )
@@ -60,13 +59,13 @@ func (s *sight) mentions(ctx context.Context) (places []image.Rectangle, err err
 		if scope.Label == "" || !s.client.uses(fallback.Text) {
 			continue
 		}
-		sheet, err := s.client.reader.Sheet(ctx, s.frame, s.query.Text, []string{scope.Label})
+		spots, err := s.client.reader.Spots(ctx, s.frame, s.query, scope.Label)
 		if unreadable(err) {
 			return nil, nil
 		} else if err != nil {
 			return nil, err
 		}
-		for _, spot := range sheet.Spots(scope.Label) {
+		for _, spot := range spots {
 			places = append(places, spot.Box)
 		}
 	}
@@ -124,7 +123,7 @@ func (s *sight) contradict(ctx context.Context, box coords.Box) (string, error) 
 	if err != nil || against != "" || !s.client.uses(fallback.Text) {
 		return against, err
 	}
-	seen, err := drawn.Read(ctx, s.client.reader, s.frame, s.query, box)
+	seen, err := s.client.reader.Read(ctx, s.frame, s.query, box)
 	if unreadable(err) {
 		return "", nil
 	} else if err != nil {

@@ -54,7 +54,7 @@ func (p *Page) Observe(ctx context.Context, words string, size int) (o Observati
 	if err != nil {
 		return o, err
 	}
-	lines, err := p.client.reader.Read(ctx, o.Frame, o.Frame.Image.Rect, words)
+	lines, err := p.client.Reader().Read(ctx, o.Frame, o.Frame.Image.Rect, words)
 	if unreadable(err) {
 		return o, nil
 	}

@@ -36,7 +36,7 @@ func (l *lookup) outlineRung(s *sight) try {
 		switch {
 		case l.trace.model == nil:
 			return nil, noModel(), nil
-		case q.Colour || q.Comparative || q.Main.Quoted || slices.Contains([]query.Kind{query.Mark, query.Image, query.Canvas}, q.Main.Kind):
+		case q.Colour || q.Comparative || q.Main.Quoted || q.Main.Kind.Figure() || q.Main.Kind.In(query.Image, query.Canvas):
 			return nil, pass("a list of names cannot settle this description"), nil
 		case l.req.Advance != nil && l.judged(s):
 			return nil, pass("not asked while scrolling"), nil

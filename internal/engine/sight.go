@@ -9,7 +9,6 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/fingerprint"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/read/drawn"
 	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/resolve"
 	"github.com/descry/descry/internal/scene"
@@ -112,7 +111,7 @@ func (s *sight) text(ctx context.Context) (*Found, fallback.Verdict, error) {
 	}
 	return s.take(fallback.Text, fingerprint.Claim{
 		Box: s.frame.Rect(n.Box), Point: s.frame.Pixel(n.Point), Ink: s.frame.Rect(n.Label), Anchors: s.rects(r.Anchors), WholeScreen: r.WholeScreen,
-		Label: n.Text, Source: string(fallback.Text), Confidence: n.Confidence,
+		Colour: s.query.Colour, Label: n.Text, Source: string(fallback.Text), Confidence: n.Confidence,
 	}, v)
 }
 
@@ -127,7 +126,7 @@ func (s *sight) rects(boxes []coords.Box) (rects []image.Rectangle) {
 // DOM rules out, such as a heading with a button's name, are left out.
 func (s *sight) resolve(ctx context.Context) (*scene.Scene, resolve.Result, error) {
 	const most = 8 // each costs a hit test
-	seen, err := drawn.Read(ctx, s.client.reader, s.frame, s.query)
+	seen, err := s.client.reader.Read(ctx, s.frame, s.query)
 	if err != nil {
 		return nil, resolve.Result{}, err
 	}

@@ -159,3 +159,6 @@ func (s Style) SameColour(t Style) bool { return pixel.Distance(s.colour, t.colo
 func (s Style) Matches(t Style) bool {
 	return min(s.size, t.size) >= 0.65*max(s.size, t.size) && min(s.weight, t.weight) >= 0.85*max(s.weight, t.weight) && s.SameColour(t)
 }
+
+// Outranks reports whether s is plainly larger or bolder than t, as a heading is.
+func (s Style) Outranks(t Style) bool { return s.size >= 1.15*t.size || s.weight >= 1.3*t.weight }

@@ -89,3 +89,18 @@ func Flanked(img *image.RGBA, text image.Rectangle, reach int) bool {
 	right := left.Add(image.Pt(text.Dx()+reach+3, 0))
 	return len(edges(img, left.Intersect(img.Rect), plain)) > 0 || len(edges(img, right.Intersect(img.Rect), plain)) > 0
 }
+
+// Coverage returns the share of a line, one pixel thick, that an edge runs along.
+func Coverage(img *image.RGBA, line image.Rectangle) float64 {
+	dir := across
+	if line.Dy() > line.Dx() {
+		dir = down
+	}
+	n := 0
+	for p := line.Min; p.In(line); p = p.Add(dir) {
+		if edge(img, p, dir, 1) > faint/2 {
+			n++
+		}
+	}
+	return float64(n) / float64(pixel.Area(line))
+}

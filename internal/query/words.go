@@ -135,3 +135,9 @@ func chineseNumber(s string) int {
 	}
 	return 10*max(digit(tens), 1) + digit(units)
 }
+
+// IsColour reports whether one of a reading's looks is a colour.
+func IsColour(look string) bool { return is(look, "colour") }
+
+// IsForm reports whether one of a reading's looks is a form, such as "circle".
+func IsForm(look string) bool { return is(look, "form") }

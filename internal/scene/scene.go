@@ -97,3 +97,14 @@ func (s *Scene) Add(n Node) ID {
 	s.Nodes = append(s.Nodes, n)
 	return ID(len(s.Nodes) - 1)
 }
+
+// FitWithin returns the fit of a word to a measure that misses its bound by some amount, which may be negative.
+func FitWithin(miss, slack float64) Fit {
+	switch {
+	case miss <= 0:
+		return Sure
+	case miss <= slack:
+		return Possible
+	}
+	return RuledOut
+}

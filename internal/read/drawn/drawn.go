@@ -1,50 +1,52 @@
-// Package drawn builds the scene of a screenshot, from what the readers of text
-// and regions find on it.
 package drawn
 
 import (
 	"context"
 	"image"
 	"slices"
-	"sync"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/region"
+	"github.com/descry/descry/internal/read/shape"
 	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/scene"
 )
 
 // builder is a scene in the making.
 type builder struct {
-	*region.Map
+	*view
+	// sheet knows where the description's labels stand.
+	sheet *text.Sheet
 	scene scene.Scene
-	// labels holds the node of each text by its place, so that readings share it.
-	labels map[image.Rectangle]scene.ID
-	// regions holds the extent of each container.
+	// made holds each node that readings share.
+	made map[nodeKey]scene.ID
+	// regions holds the extent of each container, and figures the shape of each figure.
 	regions map[scene.ID]region.Region
-	modal   func() (image.Rectangle, bool)
+	figures map[scene.ID]shape.Shape
 }
 
-// Read returns what q may refer to on f. The first nodes are the boxes that a
-// model gave, if any, placed in the same containers as the rest.
-func Read(ctx context.Context, r *text.Reader, f *coords.Frame, q query.Query, answers ...coords.Box) (*scene.Scene, error) {
-	sheet, err := r.Sheet(ctx, f, q.Text, q.Labels())
-	if err != nil {
-		return nil, err
+// nodeKey is a thing's sort, its place and that of its label.
+type nodeKey struct {
+	sort       query.Kind
+	box, label image.Rectangle
+}
+
+func newBuilder(v *view, sheet *text.Sheet) *builder {
+	return &builder{
+		view: v, sheet: sheet, scene: scene.Scene{Viewport: v.Frame.Viewport},
+		made: map[nodeKey]scene.ID{}, regions: map[scene.ID]region.Region{}, figures: map[scene.ID]shape.Shape{},
 	}
-	b := &builder{
-		Map: region.New(sheet), scene: scene.Scene{Viewport: f.Viewport},
-		labels: map[image.Rectangle]scene.ID{}, regions: map[scene.ID]region.Region{},
-		modal: sync.OnceValues(func() (image.Rectangle, bool) { return ink.Modal(f.Image) }),
-	}
+}
+
+func (b *builder) build(ctx context.Context, q query.Query, answers []coords.Box) error {
 	var given []scene.ID
 	for _, box := range answers {
 		given = append(given, b.scene.Add(scene.Node{Box: box, Label: box}))
 	}
-	for _, l := range sheet.Text {
+	for _, l := range b.Text {
 		b.label(l.Line)
 	}
 	for _, id := range given {
@@ -53,13 +55,15 @@ func Read(ctx context.Context, r *text.Reader, f *coords.Frame, q query.Query, a
 	for _, reading := range q.Readings {
 		targets, err := b.targets(ctx, reading)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		for _, scope := range reading.Scopes {
-			b.place(slices.Concat(targets, given), scope)
+			if err := b.place(ctx, slices.Concat(targets, given), reading.Kind, scope); err != nil {
+				return err
+			}
 		}
 	}
-	return &b.scene, nil
+	return ctx.Err()
 }
 
 func (b *builder) node(id scene.ID) *scene.Node { return &b.scene.Nodes[id] }
@@ -68,20 +72,28 @@ func (b *builder) node(id scene.ID) *scene.Node { return &b.scene.Nodes[id] }
 func (b *builder) rect(id scene.ID) image.Rectangle { return b.Frame.Rect(b.node(id).Label) }
 
 // add makes a node for a thing that fills area and is known by the text in line.
-func (b *builder) add(line text.Line, area image.Rectangle, kind query.Kind, fit scene.Fit) scene.ID {
+func (b *builder) add(line text.Line, area image.Rectangle) scene.ID {
 	return b.scene.Add(scene.Node{
 		Box: b.Frame.Box(area), Label: b.Frame.Box(line.Box), Point: b.Frame.Point(pixel.Center(line.Box)),
-		Text: line.Text, Confidence: line.Confidence, Kinds: map[query.Kind]scene.Fit{kind: fit},
+		Text: line.Text, Confidence: line.Confidence, Kinds: map[query.Kind]scene.Fit{}, Looks: map[string]scene.Fit{},
 	})
+}
+
+// shared is add for a thing of some sort that several readings may refer to.
+func (b *builder) shared(sort query.Kind, line text.Line, area image.Rectangle) scene.ID {
+	key := nodeKey{sort, area, line.Box}
+	id, ok := b.made[key]
+	if !ok {
+		id = b.add(line, area)
+		b.made[key] = id
+	}
+	return id
 }
 
 // label returns the node of a text.
 func (b *builder) label(line text.Line) scene.ID {
-	id, ok := b.labels[line.Box]
-	if !ok {
-		id = b.add(line, line.Box, query.Text, scene.Possible)
-		b.labels[line.Box] = id
-	}
+	id := b.shared(query.Text, line, line.Box)
+	b.node(id).Kinds[query.Text] = scene.Possible
 	return id
 }
 
@@ -97,15 +109,12 @@ func (b *builder) outlineAround(box image.Rectangle) {
 	}
 }
 
-// name notes that a node goes by the label that was read at spot.
-func (b *builder) name(id scene.ID, label string, spot text.Spot) scene.ID {
+// name notes that a node goes by a name that was read at spot.
+func (b *builder) name(id scene.ID, name scene.Name, spot text.Spot) scene.ID {
 	n := b.node(id)
 	n.Text, n.Confidence = spot.Text, max(spot.Confidence, text.Clear) // readings that agree count as clear
-	n.Names = append(n.Names, scene.Name{Label: label, Doubtful: spot.Doubtful})
-	if ink.Lit(b.Frame.Image, spot.Box).Empty() {
-		dialog, ok := b.modal()
-		n.State.Behind = ok && !ink.Holds(dialog, spot.Box) && len(b.Inside(dialog)) > 1
-	}
+	name.Doubtful = name.Doubtful || spot.Doubtful
+	n.Names = append(n.Names, name)
 	return id
 }
 
@@ -115,65 +124,85 @@ func (b *builder) gap(label string, kind query.Kind, reason string) {
 	}
 }
 
-// targets adds the things that have a reading's label and kind.
+// targets adds the things that have a reading's label and kind, and judges their looks.
 func (b *builder) targets(ctx context.Context, r query.Reading) ([]scene.ID, error) {
+	var ids []scene.ID
 	if r.Label == "" {
-		return b.unlabelled(r), ctx.Err()
-	}
-	spots, prose := b.Spots(r.Label), r.Kind == "" || r.Kind == query.Text
-	if len(spots) == 0 && r.Quoted && prose {
+		ids = b.unlabelled(r)
+	} else {
 		var err error
-		if spots, err = b.InProse(ctx, r.Label); err != nil {
+		if ids, err = b.labelled(ctx, r); err != nil {
 			return nil, err
 		}
 	}
-	b.gap(r.Label, r.Kind, b.Doubt(r.Label, r.Quoted && !prose))
-	if r.Kind.Container() {
-		return b.containers(query.Scope{Label: r.Label}, r.Kind, true), ctx.Err()
-	}
-	if !r.Kind.OnLabel() {
-		b.gap(r.Label, r.Kind, "text alone does not show where a "+string(r.Kind)+" is")
-	}
-	var ids []scene.ID
-	for _, spot := range spots {
-		ids = append(ids, b.name(b.thing(spot, r.Kind), r.Label, spot))
+	for _, id := range ids {
+		b.node(id).State.Behind = b.Layers().Behind(b.rect(id))
+		b.judge(id, r.Looks)
 	}
 	return ids, ctx.Err()
 }
 
-// thing adds what a label stands for, as a thing of some kind.
-func (b *builder) thing(spot text.Spot, kind query.Kind) scene.ID {
-	if kind == query.Field || kind == query.Dropdown {
-		if input, ok := b.Input(spot.Box); ok {
-			id := b.add(spot.Line, input, kind, scene.Possible)
-			b.node(id).Point = b.node(id).Box.Center()
-			return id
+// labelled adds the things of a reading's kind that go by its label.
+func (b *builder) labelled(ctx context.Context, r query.Reading) ([]scene.ID, error) {
+	spots, prose := b.sheet.Spots(r.Label), r.Kind.In("", query.Text)
+	if len(spots) == 0 && r.Quoted && prose {
+		var err error
+		if spots, err = b.sheet.InProse(ctx, r.Label); err != nil {
+			return nil, err
 		}
 	}
-	id := b.label(spot.Line)
-	n := b.node(id)
-	n.Kinds[kind] = scene.Unseen
-	if kind.OnLabel() {
-		n.Kinds[kind] = scene.Possible
+	b.gap(r.Label, r.Kind, b.sheet.Doubt(r.Label, r.Quoted && !prose))
+	if !r.Kind.OnLabel() && (!r.Kind.Container() || r.Own) {
+		b.gap(r.Label, r.Kind, "pixels may not show it")
 	}
-	if shape, ok := ink.Shape(b.Frame, spot.Box); ok && !spot.InProse {
-		n.Box = b.Frame.Box(shape)
+	if (r.Kind == query.Button && !r.Quoted || r.Icons() != nil) && b.mayShow(query.Icons(r.Label)) {
+		b.gap(r.Label, r.Kind, "an icon may be meant")
 	}
-	return id
+	switch {
+	case r.Kind.Container():
+		return b.containers(query.Scope{Label: r.Label, Kind: r.Kind, Own: r.Own}, r.Kind, true), nil
+	case r.Kind.Control():
+		return b.controls(r, spots), nil
+	case r.Kind.In(query.Bar, query.Slice):
+		return b.charted(r, spots), nil
+	case r.Kind.OnLabel(), r.Kind == query.Tool:
+		return append(b.written(r, spots), b.icons(r)...), nil
+	case r.Kind == query.Icon:
+		return append(b.icons(r), b.iconsBy(r, spots)...), nil
+	}
+	return nil, nil
 }
 
-// unlabelled adds the things of a kind that a reading gives only the place of.
+// unlabelled adds the things of a kind that a reading gives only the place or the looks of.
 func (b *builder) unlabelled(r query.Reading) []scene.ID {
-	b.gap("", r.Kind, "pixels do not show every "+string(r.Kind))
+	figure := r.Kind.In(query.Shape, query.Bar, query.Slice)
+	if figure || len(r.Looks) > 0 && r.Kind.In(query.Node, query.Tile, query.Panel, query.Cell, query.Item) {
+		return b.shapesOf(r.Kind)
+	}
+	if cells := b.cells(r); cells != nil {
+		return cells
+	}
+	if items, complete := b.listed(r); complete {
+		return items
+	}
+	b.gap("", r.Kind, "pixels may not show every one")
 	switch {
+	case r.Kind.Control():
+		return b.bareControls(r.Kind)
+	case r.Kind.Container():
+		return b.places(r.Kind)
+	case r.Kind == query.Icon:
+		return b.bareIcons(query.Icon, false)
+	case r.Kind == query.Button && (len(r.Looks) > 0 || len(r.Scopes) > 0):
+		return append(b.buttons(), b.bareIcons(query.Button, true)...)
+	case r.Kind == query.Heading:
+		return b.dialogTitles()
 	case r.Kind == query.Text && len(r.Scopes) > 0: // "the text under Balance"
 		var ids []scene.ID
 		for _, l := range b.Text {
 			ids = append(ids, b.label(l.Line))
 		}
 		return ids
-	case r.Kind == query.Cell || r.Kind == query.Value:
-		return b.cells(r)
 	}
 	return nil
 }

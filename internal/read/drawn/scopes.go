@@ -1,56 +1,97 @@
 package drawn
 
 import (
+	"context"
 	"image"
 	"slices"
-	"strconv"
 
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/read/region"
 	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/scene"
 )
 
-// place adds what a scope may refer to, and notes how the targets stand to that.
-func (b *builder) place(targets []scene.ID, scope query.Scope) {
+// place adds what a scope may refer to, and notes how the targets, which are of some kind, stand to that.
+func (b *builder) place(ctx context.Context, targets []scene.ID, kind query.Kind, scope query.Scope) error {
+	if scope.Label != "" {
+		b.gap(scope.Label, "", b.sheet.Doubt(scope.Label, false))
+	}
 	switch {
-	case scope.Label == "":
+	case !scope.Inside():
+		return b.relate(ctx, targets, scope)
+	case scope.Label == "" || scope.Topic:
 		b.gap("", scope.Kind, b.surround(targets, scope))
-	case scope.Inside():
+	case kind.In(query.Bar, query.Slice) && b.series(targets, scope):
+	default:
 		for _, kind := range scope.Holders() {
 			for _, holder := range b.containers(scope, kind, false) {
+				b.judge(holder, scope.Looks)
 				b.fill(holder, targets)
 			}
 		}
-		b.gap(scope.Label, "", b.Doubt(scope.Label, false))
-	default:
-		for _, spot := range b.Spots(scope.Label) {
-			anchor := b.node(b.name(b.label(spot.Line), scope.Label, spot))
-			anchor.Kinds[scope.Kind] = scene.Possible
-			anchor.Beside = append(anchor.Beside, b.those(targets, spot.Box, b.Beside)...)
-			anchor.Stacked = append(anchor.Stacked, b.those(targets, spot.Box, b.Stacked)...)
-		}
-		b.gap(scope.Label, "", b.Doubt(scope.Label, false))
 	}
+	return nil
 }
 
-// those returns the targets that pass the test that is made for a label.
-func (b *builder) those(targets []scene.ID, label image.Rectangle, testFor func(image.Rectangle) func(image.Rectangle) bool) []scene.ID {
+// relate adds the things that a scope of position may refer to, and notes which of the targets are their neighbours.
+func (b *builder) relate(ctx context.Context, targets []scene.ID, scope query.Scope) error {
+	anchors, err := b.anchors(ctx, scope)
+	for _, id := range anchors {
+		label := b.rect(id)
+		beside, stacked := b.Beside, b.Stacked
+		if _, area := b.regions[id]; area || b.node(id).Text == "" {
+			beside, stacked = b.Alongside, b.InLineWith
+		}
+		b.judge(id, scope.Looks)
+		anchor := b.node(id)
+		anchor.State.Behind = b.Layers().Behind(label)
+		anchor.Beside = append(anchor.Beside, b.neighbours(targets, label, beside)...)
+		anchor.Stacked = append(anchor.Stacked, b.neighbours(targets, label, stacked)...)
+	}
+	return err
+}
+
+// anchors adds the things that a scope of position names. A title stands for its container.
+func (b *builder) anchors(ctx context.Context, scope query.Scope) ([]scene.ID, error) {
+	if scope.Topic {
+		return b.about(scope, b.Places(scope.Kind)), nil
+	}
+	titled := scope.Kind.Container() && scope.Label != ""
+	if !titled && (!scope.Kind.OnLabel() || scope.Label == "" || len(b.sheet.Spots(scope.Label)) == 0) {
+		return b.targets(ctx, query.Reading{Label: scope.Label, Own: scope.Own, Kind: scope.Kind, Looks: scope.Looks})
+	}
+	var ids []scene.ID
+	for _, spot := range b.sheet.Spots(scope.Label) {
+		id := b.name(b.label(spot.Line), scene.Name{Label: scope.Label}, spot)
+		b.node(id).Kinds[scope.Kind] = scene.Possible
+		ids = append(ids, id)
+	}
+	return ids, nil
+}
+
+// neighbours returns the targets that pass the test that is made for a label.
+func (b *builder) neighbours(targets []scene.ID, label image.Rectangle, testFor func(image.Rectangle) func(image.Rectangle) bool) []scene.ID {
 	if len(targets) == 0 {
 		return nil
 	}
 	test := testFor(label)
-	return slices.DeleteFunc(slices.Clone(targets), func(id scene.ID) bool { return b.rect(id).Overlaps(label) || !test(b.rect(id)) })
+	return those(targets, func(id scene.ID) bool {
+		r := b.rect(id)
+		return !r.Overlaps(label) && test(r) && (b.SameLayer(r, label) || r.Min.Y >= label.Max.Y)
+	})
 }
 
-// fill notes which of the targets lie in a container. Its own label does not.
+// fill notes which of the targets lie in a container. Its own label does not, nor what floats over it.
 func (b *builder) fill(holder scene.ID, targets []scene.ID) {
 	area, named := b.regions[holder], len(b.node(holder).Names) > 0
 	for _, id := range targets {
-		r, own := b.rect(id), named && b.rect(id) == b.rect(holder) && b.node(id).Kinds[query.Cell] == scene.RuledOut
+		r := b.rect(id)
+		own := named && r == b.rect(holder) && b.node(id).Kinds[query.Cell] == scene.RuledOut
+		layer := b.LayerOf(r)
+		floats := !layer.Empty() && !ink.Holds(layer, b.rect(holder)) && 2*pixel.Area(area.Box.Intersect(layer)) < pixel.Area(area.Box)
 		switch {
-		case own:
+		case own, floats, id == holder:
 		case area.Has(r):
 			b.node(id).In = append(b.node(id).In, holder)
 		case ink.Holds(area.Box, r) && b.node(holder).Kinds[query.Row] != scene.RuledOut:
@@ -59,125 +100,36 @@ func (b *builder) fill(holder scene.ID, targets []scene.ID) {
 	}
 }
 
-// container adds a region as a thing of some kind.
-func (b *builder) container(line text.Line, area region.Region, kind query.Kind) scene.ID {
-	fit := scene.Sure
-	if area.Guessed {
-		fit = scene.Possible
-	}
-	id := b.add(line, area.Box, kind, fit)
-	b.regions[id] = area
-	return id
-}
-
-// containers adds the rows, columns or panels that a scope's label names, once.
-// A title that heads too little is no target, as a tab or a menu's button is not.
-func (b *builder) containers(scope query.Scope, kind query.Kind, target bool) []scene.ID {
-	var ids []scene.ID
-	for id, n := range b.scene.Nodes {
-		_, container := b.regions[scene.ID(id)]
-		if container && n.Kinds[kind] != scene.RuledOut && len(n.Names) > 0 && n.Names[0].Label == scope.Label {
-			ids = append(ids, scene.ID(id))
-		}
-	}
-	if ids != nil {
-		return ids
-	}
-	for _, spot := range b.titles(scope.Label, kind) {
-		var area region.Region
-		switch kind {
-		case query.Row:
-			area = b.Row(spot.Box)
-			area.Guessed = scope.Kind != query.Row && !target
-		case query.Column:
-			area = b.Column(spot.Box, image.Rectangle{})
-		default:
-			var titled bool
-			area, titled = b.Section(spot.Box)
-			if !titled && kind == query.Section {
-				continue
-			}
-			if h := spot.Box.Dy(); target && (area.Box.Dy() < 3*h || len(b.Inside(area.Box)) < 2 && area.Box.Dy() < 6*h) {
-				area.Box, spot.Doubtful = spot.Box, spot.Doubtful || kind != query.Menu && kind != query.Panel
-			}
-		}
-		ids = append(ids, b.name(b.container(spot.Line, area, kind), scope.Label, spot))
-	}
-	return ids
-}
-
-// titles returns the places where a label may name a container. "Row 7" is the
-// row that 7 starts; a long number may also be a value in it.
-func (b *builder) titles(label string, kind query.Kind) []text.Spot {
-	const longNumber = 1000
-	n, err := strconv.Atoi(label)
-	if err != nil || kind != query.Row {
-		return b.Spots(label)
-	}
-	numbered := slices.DeleteFunc(slices.Clone(b.Spots(label)), func(p text.Spot) bool { return !b.NumbersRow(p.Box) })
-	if len(numbered) == 0 && n >= longNumber {
-		return b.Spots(label)
-	}
-	return numbered
-}
-
 // surround adds the containers of a scope's kind that the targets lie in, and
 // says why there may be others.
 func (b *builder) surround(targets []scene.ID, scope query.Scope) string {
-	if scope.Kind == query.Row && scope.Inside() {
-		var labels []image.Rectangle
-		for _, id := range targets {
-			labels = append(labels, b.rect(id))
-		}
-		rows := b.Rows(labels)
-		for i, row := range rows {
-			b.fill(b.container(text.Line{Box: labels[i]}, row, query.Row), targets[i:i+1])
-		}
-		if rows != nil || len(targets) == 0 {
-			return ""
-		}
+	if scope.Kind == query.Row && b.countRows(targets) {
+		return ""
 	}
-	seen := map[image.Rectangle]bool{}
+	areas := b.Places(scope.Kind)
 	for _, id := range targets {
-		if area, ok := b.Around(b.rect(id), scope.Kind); ok && scope.Inside() && !seen[area.Box] {
-			seen[area.Box] = true
-			b.fill(b.container(text.Line{Box: area.Box}, area, scope.Kind), targets)
+		if area, ok := b.Around(b.rect(id), scope.Kind); ok && scope.Kind != query.Row {
+			areas = append(areas, area)
 		}
 	}
-	return "pixels do not show every " + string(scope.Kind)
+	for _, holder := range b.about(scope, areas) {
+		b.judge(holder, scope.Looks)
+		b.fill(holder, targets)
+	}
+	return "pixels may not show every " + string(scope.Kind)
 }
 
-// cells adds the cells where the columns that a reading names cross its rows.
-func (b *builder) cells(r query.Reading) []scene.ID {
-	var headers, rows []scene.ID
-	for _, scope := range r.Scopes {
-		switch {
-		case scope.Label == "" || !scope.Inside():
-		case scope.Kind == query.Column:
-			headers = b.containers(scope, query.Column, false)
-		case scope.Holders()[0] == query.Row:
-			rows = b.containers(scope, query.Row, false)
-		}
+// countRows adds a row for each of the targets, and reports whether those are all the rows of a table.
+func (b *builder) countRows(targets []scene.ID) bool {
+	var labels []image.Rectangle
+	targets = slices.Clone(targets)
+	ink.Sort(targets, b.rect)
+	for _, id := range targets {
+		labels = append(labels, b.rect(id))
 	}
-	var cells []scene.ID
-	for _, header := range headers {
-		for _, row := range rows {
-			area, content := b.Cell(b.rect(header), b.rect(row))
-			// Without the word "cell", an empty one is more likely a row that lacks a link, and
-			// "Delete for Bob" is not whatever Bob's row has under another row's Delete.
-			if area.Empty() || r.Kind == query.Value && (content.Text == "" || b.Column(b.rect(header), b.rect(row)).Guessed) {
-				continue
-			}
-			if content.Box.Empty() {
-				content.Box = area
-			} else if shape, ok := ink.Shape(b.Frame, content.Box); ok {
-				area = shape
-			}
-			content.Confidence = text.Clear // it was found by its header and row, however its own text reads
-			id := b.add(content, area, r.Kind, scene.Possible)
-			b.node(id).In = []scene.ID{header, row}
-			cells = append(cells, id)
-		}
+	rows := b.Rows(labels)
+	for i, row := range rows {
+		b.fill(b.container(text.Line{Box: labels[i]}, row, query.Row), targets[i:i+1])
 	}
-	return cells
+	return rows != nil || len(targets) == 0
 }

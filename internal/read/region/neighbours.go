@@ -61,3 +61,16 @@ func (s *Map) onTile(title, box image.Rectangle) bool {
 		return ink.Level(l.Box, title) || ink.Level(l.Box, box) && !l.Box.Overlaps(box)
 	})
 }
+
+// nearArea is how far, in CSS pixels, a neighbour may be from a table, a shape or a control.
+const nearArea = 120
+
+// Alongside returns a test for what is close to an area and level with it.
+func (s *Map) Alongside(area image.Rectangle) func(image.Rectangle) bool {
+	return func(r image.Rectangle) bool { return ink.Gap(r, area).Y < 0 && ink.Gap(r, area).X <= s.px(nearArea) }
+}
+
+// InLineWith returns a test for what is close over or under an area.
+func (s *Map) InLineWith(area image.Rectangle) func(image.Rectangle) bool {
+	return func(r image.Rectangle) bool { return ink.Gap(r, area).X < 0 && ink.Gap(r, area).Y <= s.px(nearArea) }
+}

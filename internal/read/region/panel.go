@@ -14,9 +14,10 @@ import (
 // section returns the area that a title heads: the bordered or tinted area that
 // it stands in or on, or else what follows it up to the next heading.
 func (s *Map) section(title image.Rectangle) image.Rectangle {
-	if area, ok := s.sections[title]; ok {
-		return area
-	}
+	return remembered(&s.sections, title, s.findSection)
+}
+
+func (s *Map) findSection(title image.Rectangle) image.Rectangle {
 	h := title.Dy()
 	own := ink.Around(s.Frame, title, s.Frame.Image.Rect).Box
 	area := own
@@ -40,9 +41,11 @@ func (s *Map) section(title image.Rectangle) image.Rectangle {
 			}
 			area.Max.Y = next.Max.Y
 		}
+		if own.Dy() <= tallestRow*h && !s.hasPeerUnder(title, own) {
+			area.Max.Y = max(area.Max.Y, ink.Foot(s.Frame.Image, own))
+		}
 		area = s.upToNextHeading(area, title)
 	}
-	s.sections[title] = area
 	return area
 }
 
@@ -105,35 +108,11 @@ func (s *Map) onButton(label, area image.Rectangle) bool {
 	return ok && ink.Centred(shape.Box, label) && shape.Box.Dy() <= 4*label.Dy() && shape.Box.Dx() < area.Dx()-label.Dy()
 }
 
-// Input returns the one input outline that belongs to a label: the next thing
-// on its right, or just under it.
-func (s *Map) Input(label image.Rectangle) (image.Rectangle, bool) {
-	if _, ok := ink.Shape(s.Frame, label); ok {
-		return image.Rectangle{}, false // a cell, a button or a placeholder
-	}
-	h := label.Dy()
-	var found []image.Rectangle
-	if box, ok := ink.Beyond(s.Frame, label, image.Pt(1, 0), 20*h); ok && ink.Level(box, label) && box.Min.X >= label.Max.X {
-		found = append(found, box)
-	}
-	if box, ok := ink.Beyond(s.Frame, label, image.Pt(0, 1), 2*h); ok && pixel.Abs(box.Min.X-label.Min.X) <= h && box.Min.Y >= label.Max.Y {
-		found = append(found, box)
-	}
-	found = slices.DeleteFunc(found, func(box image.Rectangle) bool {
-		if box.Dx() < 3*h || box.Dx()*2 < box.Dy()*3 || box.Dy()*4 < h*5 || box.Dy() > 12*h {
-			return true
-		}
-		// An input's text starts at its left, and a button's is in its middle.
-		held := s.Inside(box)
-		return len(held) > 1 || len(held) == 1 && (held[0].Box.Min.X-box.Min.X > 3*h || ink.Centred(held[0].Box, box))
+// hasPeerUnder reports whether title's surface is one of a stack of equal ones, as a row or a cell is.
+func (s *Map) hasPeerUnder(title, own image.Rectangle) bool {
+	style := ink.StyleOf(s.Frame.Image, title)
+	return slices.ContainsFunc(s.Inside(own.Add(image.Pt(0, own.Dy()))), func(l text.Run) bool {
+		other := ink.StyleOf(s.Frame.Image, l.Box)
+		return pixel.Abs(l.Box.Min.X-title.Min.X) <= 1 && other.Rivals(style) && style.Rivals(other)
 	})
-	if len(found) != 1 {
-		return image.Rectangle{}, false
-	}
-	// A label over the input has the better claim to it than one further off on its left.
-	over := image.Rect(found[0].Min.X, found[0].Min.Y-2*h, found[0].Min.X+10*h, found[0].Min.Y)
-	claimed := slices.ContainsFunc(s.Inside(over), func(l text.Run) bool {
-		return !l.Box.Overlaps(label) && pixel.Abs(l.Box.Min.X-over.Min.X) <= h/3 && ink.Level(found[0], label)
-	})
-	return found[0], !claimed
 }

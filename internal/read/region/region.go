@@ -6,20 +6,53 @@ package region
 import (
 	"image"
 	"slices"
+	"sync"
 
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/read/layer"
+	"github.com/descry/descry/internal/read/mark"
 	"github.com/descry/descry/internal/read/text"
 )
 
-// Map finds regions on one sheet. It serves one goroutine.
+// Map finds regions on one sheet, and remembers them. It is safe for concurrent use.
 type Map struct {
 	*text.Sheet
-	// sections remembers the area under each title.
-	sections map[image.Rectangle]image.Rectangle
+	// Marks are the icons and toggles.
+	Marks []mark.Mark
+	// Layers returns what floats over the page.
+	Layers func() layer.Layers
+	// Controls returns the fields, dropdowns and toggles.
+	Controls func() []Control
+
+	plates func() []ink.Plate
+	tables func() []Region
+	// sections remembers the area under each title, and rows that of each label.
+	sections, rows sync.Map
 }
 
-// New returns the map of a sheet.
-func New(sheet *text.Sheet) *Map { return &Map{sheet, map[image.Rectangle]image.Rectangle{}} }
+// New returns the map of a sheet, whose runs of ink are lines.
+func New(sheet *text.Sheet, marks []mark.Mark, lines []image.Rectangle) *Map {
+	s := &Map{Sheet: sheet, Marks: marks}
+	s.Layers = sync.OnceValue(func() layer.Layers { return layer.Read(s.Frame, lines) })
+	s.Controls = sync.OnceValue(s.findControls)
+	s.plates = sync.OnceValue(s.findPlates)
+	s.tables = sync.OnceValue(s.findTables)
+	return s
+}
+
+// px converts CSS pixels to the image's.
+func (s *Map) px(css int) int { return int(float64(css) * max(1, s.Frame.Scale())) }
+
+// remembered returns what find says of box, asking it only once.
+func remembered(m *sync.Map, box image.Rectangle, find func(image.Rectangle) image.Rectangle) image.Rectangle {
+	kept, _ := m.Load(box)
+	area, ok := kept.(image.Rectangle)
+	if !ok {
+		area = find(box)
+		m.Store(box, area)
+	}
+	return area
+}
 
 // Region is a part of the screen. The zero value is none.
 type Region struct {

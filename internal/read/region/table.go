@@ -17,6 +17,10 @@ const tallestRow = 8
 // row returns the row that a label stands in. It is as wide as the table or
 // panel, and reaches to the lines above and below it if they are close.
 func (s *Map) row(label image.Rectangle) image.Rectangle {
+	return remembered(&s.rows, label, s.findRow)
+}
+
+func (s *Map) findRow(label image.Rectangle) image.Rectangle {
 	h := label.Dy()
 	row := image.Rect(0, label.Min.Y-h/3, s.Frame.Image.Rect.Dx(), label.Max.Y+h/3)
 	// The rest of a row is centred between a name and the smaller print under it.
@@ -50,7 +54,7 @@ func (s *Map) row(label image.Rectangle) image.Rectangle {
 	if pixel.Abs(rules[0].Dx()-rules[1].Dx()) > 4*h { // one of them belongs to something else
 		nearer := slices.MinFunc(rules, func(a, b image.Rectangle) int { return ink.Gap(a, label).Y - ink.Gap(b, label).Y })
 		row.Min.X, row.Max.X = nearer.Min.X, nearer.Max.X
-	} else if band.Dy() <= tallestRow*h && s.depth(band, label) <= 2 {
+	} else if band.Dy() <= tallestRow*h && s.depth(band, label) <= 2 && !s.doubled(band, label) {
 		return band
 	}
 	return row
@@ -59,6 +63,22 @@ func (s *Map) row(label image.Rectangle) image.Rectangle {
 // depth counts the lines of text in area that are in label's column.
 func (s *Map) depth(area, label image.Rectangle) int {
 	return len(slices.DeleteFunc(s.Inside(area), func(l text.Run) bool { return ink.Gap(l.Box, label).X >= 0 }))
+}
+
+// doubled reports whether band holds another row than label's: a line that is
+// set like it, and that has cells of its own in another column.
+func (s *Map) doubled(band, label image.Rectangle) bool {
+	img, held := s.Frame.Image, s.Inside(band)
+	echoes := func(a, b image.Rectangle) bool {
+		return !ink.Level(a, b) && ink.Aligned(a, b) && ink.StyleOf(img, a).Matches(ink.StyleOf(img, b))
+	}
+	echoed := 0
+	for _, cell := range held {
+		if ink.Level(cell.Box, label) && slices.ContainsFunc(held, func(l text.Run) bool { return echoes(cell.Box, l.Box) }) {
+			echoed++
+		}
+	}
+	return echoed >= 2 && slices.ContainsFunc(held, func(l text.Run) bool { return echoes(label, l.Box) })
 }
 
 // inRow reports whether box is in row, which is the row of label. Where rows

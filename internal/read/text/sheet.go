@@ -41,12 +41,9 @@ type Spot struct {
 	InProse bool
 }
 
-// Sheet reads f, less its icons. Chinese is read if hint has some.
-func (r *Reader) Sheet(ctx context.Context, f *coords.Frame, hint string, icons []Icon) (*Sheet, error) {
-	lines, err := r.Survey(ctx, f, f.Image.Rect, hint)
-	if err != nil {
-		return nil, err
-	}
+// Sheet returns the lines of a survey of f, less its icons.
+func (r *Reader) Sheet(ctx context.Context, f *coords.Frame, lines []Line, icons []Icon) (*Sheet, error) {
+	var err error
 	s := &Sheet{Frame: f, reader: r, labels: map[string]*sighting{"": {}}}
 	if s.Runs, err = r.withoutIcons(ctx, f, lines, icons); err != nil {
 		return nil, err

@@ -112,3 +112,8 @@ func (l Run) wordy() bool {
 	}
 	return l.Box.Dx() > 2*l.Box.Dy() || l.Confidence >= 0.6 && (length(l.keys[0]) >= 2 || l.Confidence >= 0.9 && hasDigit(l.Text))
 }
+
+// Numeric reports whether l has digits and no letters.
+func (l Run) Numeric() bool {
+	return hasDigit(l.Text) && !strings.ContainsFunc(l.Text, unicode.IsLetter)
+}

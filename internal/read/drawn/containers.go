@@ -1,0 +1,180 @@
+package drawn
+
+import (
+	"image"
+	"slices"
+	"strconv"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/region"
+	"github.com/descry/descry/internal/read/text"
+	"github.com/descry/descry/internal/scene"
+)
+
+// container adds a region as a thing of some kind.
+func (b *builder) container(line text.Line, area region.Region, kind query.Kind) scene.ID {
+	id := b.shared(kind, line, area.Box)
+	b.node(id).Kinds[kind] = scene.Sure
+	if area.Guessed {
+		b.node(id).Kinds[kind] = scene.Possible
+	}
+	b.regions[id] = area
+	return id
+}
+
+// places adds the containers of a kind that can be seen whole.
+func (b *builder) places(kind query.Kind) []scene.ID {
+	return b.about(query.Scope{Kind: kind}, b.Places(kind))
+}
+
+// about adds the areas that speak of a scope's topic, in themselves or just over them, or all if it has none.
+func (b *builder) about(scope query.Scope, areas []region.Region) []scene.ID {
+	const headroom = 120 // CSS pixels, for a title and a toolbar
+	var ids []scene.ID
+	for _, area := range areas {
+		around := area.Box
+		around.Min.Y -= int(headroom * b.Frame.Scale())
+		speaks := slices.ContainsFunc(b.Inside(around), func(l text.Run) bool { return query.Mentions(l.Folded, scope.Label) })
+		if scope.Label != "" && !speaks {
+			continue
+		}
+		id := b.container(text.Line{Box: area.Box}, area, scope.Kind)
+		b.node(id).Names = append(b.node(id).Names, scene.Name{Label: scope.Name()})
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// containers adds the rows, columns or panels that a scope's label names.
+// A title that heads too little is no target, as a tab or a menu's button is not.
+func (b *builder) containers(scope query.Scope, kind query.Kind, target bool) []scene.ID {
+	var ids []scene.ID
+	for _, spot := range b.titles(scope.Label, kind) {
+		area, ok := b.headedBy(spot.Box, kind)
+		if !ok {
+			continue
+		}
+		if kind == query.Row {
+			area.Guessed = scope.Kind != query.Row
+		}
+		h := spot.Box.Dy()
+		slight := area.Box.Dy() < 3*h || len(b.Inside(area.Box)) < 2 && area.Box.Dy() < 6*h
+		if target && slight && !kind.In(query.Row, query.Column) {
+			area.Box, spot.Doubtful = spot.Box, spot.Doubtful || !kind.In(query.Menu, query.Panel)
+		}
+		ids = append(ids, b.name(b.container(spot.Line, area, kind), scene.Name{Label: scope.Label}, spot))
+	}
+	return ids
+}
+
+// headedBy returns the container of a kind that a label names.
+func (b *builder) headedBy(label image.Rectangle, kind query.Kind) (region.Region, bool) {
+	switch kind {
+	case query.Row:
+		return b.Row(label), true
+	case query.Column:
+		return b.Column(label, image.Rectangle{}), true
+	case query.Menu, query.Popup:
+		if menu, ok := b.Opened(label); ok || kind == query.Popup {
+			return menu, ok
+		}
+	case query.Dialog, query.Note:
+		// A button that says the same as a dialog's title names no dialog.
+		for _, place := range b.Places(kind) {
+			if place.Has(label) {
+				return place, kind == query.Note || ink.Level(b.Inside(place.Box)[0].Box, label)
+			}
+		}
+		if len(b.Places(kind)) > 0 || kind == query.Note {
+			return region.Region{}, false
+		}
+	}
+	area, titled := b.Section(label)
+	return area, titled || kind != query.Section
+}
+
+// titles returns the places where a label may name a container. "Row 7" is the
+// row that 7 starts; a long number may also be a value in it.
+func (b *builder) titles(label string, kind query.Kind) []text.Spot {
+	const longNumber = 1000
+	spots := b.sheet.Spots(label)
+	n, err := strconv.Atoi(label)
+	switch {
+	case kind != query.Row:
+		return spots
+	case err != nil:
+		return slices.Concat(spots, b.Abreast(label))
+	}
+	numbered := those(spots, func(p text.Spot) bool { return b.NumbersRow(p.Box) })
+	if len(numbered) == 0 && n >= longNumber {
+		return spots
+	}
+	return numbered
+}
+
+// cells adds the cells where the columns that a reading names cross its rows.
+func (b *builder) cells(r query.Reading) []scene.ID {
+	var column, row query.Scope
+	for _, scope := range r.Scopes {
+		switch {
+		case scope.Label == "" || !scope.Inside():
+		case scope.Kind == query.Column:
+			column = scope
+		case scope.Holders()[0] == query.Row:
+			row = scope
+		}
+	}
+	if column.Label == "" || row.Label == "" || !r.Kind.OnLabel() || r.Kind == query.Button {
+		return nil
+	}
+	if area, ok := b.Address(column.Label, row.Label); ok {
+		return []scene.ID{b.addressed(area, r.Kind, column, row)}
+	}
+	var cells []scene.ID
+	for _, header := range b.containers(column, query.Column, false) {
+		for _, line := range b.containers(row, query.Row, false) {
+			if id, ok := b.cell(header, line, r.Kind); ok {
+				cells = append(cells, id)
+			}
+		}
+	}
+	return cells
+}
+
+// addressed adds a spreadsheet's cell, and a container for each of its scopes.
+func (b *builder) addressed(area image.Rectangle, kind query.Kind, scopes ...query.Scope) scene.ID {
+	cell := b.add(text.Line{Box: area, Confidence: text.Clear}, area)
+	b.node(cell).Kinds[kind] = scene.Sure
+	if held := b.Inside(area); len(held) == 1 {
+		b.node(cell).Text = held[0].Text
+	}
+	for _, scope := range scopes {
+		holder := b.add(text.Line{Box: b.Frame.Image.Rect}, area)
+		b.node(holder).Kinds[scope.Holders()[0]] = scene.Sure
+		b.node(holder).Names = []scene.Name{{Label: scope.Label}}
+		b.node(cell).In = append(b.node(cell).In, holder)
+	}
+	return cell
+}
+
+// cell adds what lies where a column crosses a row.
+func (b *builder) cell(header, row scene.ID, kind query.Kind) (scene.ID, bool) {
+	area, content := b.Cell(b.rect(header), b.rect(row))
+	// Without the word "cell", an empty one is more likely a row that lacks a link, and
+	// "Delete for Bob" is not whatever Bob's row has under another row's Delete.
+	if area.Empty() || kind != query.Cell && (content.Text == "" || b.Column(b.rect(header), b.rect(row)).Guessed) {
+		return 0, false
+	}
+	if content.Box.Empty() {
+		content.Box = area
+	} else if shape, ok := ink.Shape(b.Frame, content.Box); ok {
+		area = shape
+	}
+	content.Confidence = text.Clear // it was found by its header and row, however its own text reads
+	id := b.add(content, area)
+	b.node(id).Kinds[kind], b.node(id).In = scene.Possible, []scene.ID{header, row}
+	return id, true
+}

@@ -1,0 +1,135 @@
+package drawn
+
+import (
+	"image"
+	"slices"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/shape"
+	"github.com/descry/descry/internal/read/text"
+	"github.com/descry/descry/internal/scene"
+)
+
+// This file adds shapes and the parts of charts, and judges colours and forms.
+
+// Heights in CSS pixels.
+const (
+	// leastThing tells a node or a card from a bullet and the key of a legend.
+	leastThing = 16
+	// A control is surely big over the first, and surely small under the second.
+	bigControl, smallControl = 36, 30
+	// sizeSlack is how far from those it may still be called so.
+	sizeSlack = 12
+)
+
+// figure returns the node of a shape, as a thing of some kind.
+func (b *builder) figure(s shape.Shape, kind query.Kind) scene.ID {
+	id := b.shared(query.Shape, text.Line{Box: s.Box, Confidence: 1}, s.Box)
+	b.figures[id] = s
+	n := b.node(id)
+	n.Point, n.Kinds[kind] = b.Frame.Point(s.Point), scene.Possible
+	if held := b.Inside(s.Box); len(held) == 1 {
+		n.Text = held[0].Text
+	}
+	return id
+}
+
+// shapesOf adds every shape that may be called by a kind.
+func (b *builder) shapesOf(kind query.Kind) []scene.ID {
+	var ids []scene.ID
+	for _, s := range b.shapes() {
+		if b.mayBe(s, kind) {
+			ids = append(ids, b.figure(s, kind))
+		}
+	}
+	return ids
+}
+
+func (b *builder) mayBe(s shape.Shape, kind query.Kind) bool {
+	size := b.Frame.Box(s.Box)
+	thing := s.Chart == 0 && min(size.W, size.H) >= leastThing
+	switch kind {
+	case query.Bar, query.Slice:
+		return s.Forms[string(kind)] != shape.No
+	case query.Panel, query.Cell, query.Tile:
+		return thing && max(s.Forms["rectangle"], s.Forms["square"], s.Forms["cube"]) != shape.No
+	case query.Shape:
+		return s.Chart == 0
+	}
+	return thing
+}
+
+// charted adds the bars or slices that a label names, in a legend, on an axis or beside them.
+func (b *builder) charted(r query.Reading, spots []text.Spot) []scene.ID {
+	var ids []scene.ID
+	for _, spot := range spots {
+		for _, s := range b.namedBy(spot.Box) {
+			if b.mayBe(s, r.Kind) {
+				id := b.name(b.figure(s, r.Kind), scene.Name{Label: r.Label}, spot)
+				ids = append(ids, id)
+			}
+		}
+	}
+	return ids
+}
+
+func (b *builder) namedBy(label image.Rectangle) []shape.Shape {
+	return slices.Concat(shape.Keyed(b.Frame, b.shapes(), label), shape.Labelled(b.Frame, b.shapes(), label))
+}
+
+// series adds a container for the bars or slices that a scope's label names, and reports whether there are any.
+func (b *builder) series(targets []scene.ID, scope query.Scope) (found bool) {
+	for _, spot := range b.sheet.Spots(scope.Label) {
+		named := b.namedBy(spot.Box)
+		if len(named) == 0 {
+			continue
+		}
+		holder := b.name(b.add(spot.Line, spot.Box), scene.Name{Label: scope.Label}, spot)
+		b.node(holder).Kinds[scope.Holders()[0]], found = scene.Sure, true
+		for _, id := range targets {
+			if slices.ContainsFunc(named, func(s shape.Shape) bool { return ink.Holds(s.Box, b.rect(id)) }) {
+				b.node(id).In = append(b.node(id).In, holder)
+			}
+		}
+	}
+	return found
+}
+
+// judge notes how well each word for a look suits a node.
+func (b *builder) judge(id scene.ID, looks []string) {
+	fits := [...]scene.Fit{shape.No: scene.RuledOut, shape.Possible: scene.Possible, shape.Sure: scene.Sure}
+	n := b.node(id)
+	for _, look := range looks {
+		switch {
+		case query.IsColour(look):
+			n.Looks[look] = fits[b.colourFit(id, look)]
+		case query.IsForm(look):
+			n.Looks[look] = fits[b.shapeAt(id).Forms[look]]
+		case look == "big":
+			n.Looks[look] = scene.FitWithin(bigControl-n.Box.H, sizeSlack)
+		case look == "small":
+			n.Looks[look] = scene.FitWithin(n.Box.H-smallControl, sizeSlack)
+		}
+	}
+}
+
+// colourFit says how well a colour suits a figure, or else the button that a label is on, or else its ink.
+func (b *builder) colourFit(id scene.ID, colour string) shape.Fit {
+	if s, ok := b.figures[id]; ok {
+		return s.Is(colour)
+	}
+	fill, stroke := shape.Of(b.Frame, b.rect(id))
+	return shape.Called(colour, fill, stroke)
+}
+
+// shapeAt returns the figure that a node is, or else the smallest that it lies on.
+func (b *builder) shapeAt(id scene.ID) shape.Shape {
+	s, ok := b.figures[id]
+	for _, other := range b.shapes() {
+		if !ok && b.rect(id).In(other.Box) && (s.Area == 0 || other.Area < s.Area) {
+			s = other
+		}
+	}
+	return s
+}

@@ -1,0 +1,84 @@
+package drawn
+
+import (
+	"image"
+	"slices"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/mark"
+	"github.com/descry/descry/internal/read/text"
+	"github.com/descry/descry/internal/scene"
+)
+
+// icons adds those that answer to a reading's label.
+func (b *builder) icons(r query.Reading) []scene.ID {
+	classes := r.Icons()
+	if classes == nil {
+		return nil
+	}
+	var ids []scene.ID
+	for _, m := range b.Marks {
+		chance := m.Chance(classes...)
+		// The icon of a button that says "Empty bin" is no delete button.
+		if chance < mark.Possible || r.Kind != query.Icon && b.Decorates(m.Box) {
+			continue
+		}
+		id := b.icon(m, r.Kind)
+		n := b.node(id)
+		n.Text, n.Confidence = r.Label, chance
+		n.Names = append(n.Names, scene.Name{Label: r.Label, Pictured: true, Doubtful: chance < mark.Sure})
+		ids = append(ids, id)
+	}
+	return ids
+}
+
+// mayShow reports whether some icon may be of the classes.
+func (b *builder) mayShow(classes []string) bool {
+	return slices.ContainsFunc(b.Marks, func(m mark.Mark) bool { return m.Chance(classes...) >= mark.Possible })
+}
+
+// icon returns the node of a mark, as a thing of some kind.
+func (b *builder) icon(m mark.Mark, kind query.Kind) scene.ID {
+	id := b.shared(query.Icon, text.Line{Box: m.Box, Confidence: m.Guesses[0].Probability}, m.Box)
+	n := b.node(id)
+	n.Kinds[kind] = scene.Possible
+	if outline, ok := b.Button(m.Box); ok {
+		n.Box = b.Frame.Box(outline)
+	}
+	return id
+}
+
+// iconsBy adds the icon that stands just before or over a label that is no icon's name: "the Reports icon".
+func (b *builder) iconsBy(r query.Reading, spots []text.Spot) []scene.ID {
+	if r.Own && r.Icons() != nil {
+		return nil
+	}
+	var ids []scene.ID
+	for _, spot := range spots {
+		for _, m := range those(b.Marks, func(m mark.Mark) bool { return illustrates(m.Box, spot.Box) && m.Chance(mark.Text) < mark.Possible }) {
+			id := b.icon(m, query.Icon)
+			b.name(id, scene.Name{Label: r.Label}, spot)
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func illustrates(icon, label image.Rectangle) bool {
+	gap, reach := ink.Gap(icon, label), max(icon.Dy(), label.Dy())*3/2
+	before := ink.Level(icon, label) && icon.Max.X <= label.Min.X && gap.X <= reach
+	over := ink.Centred(icon, label) && icon.Max.Y <= label.Min.Y && gap.Y <= reach
+	return before || over
+}
+
+// bareIcons adds every icon that stands alone, or only those on a button, as things of a kind.
+func (b *builder) bareIcons(kind query.Kind, onButton bool) []scene.ID {
+	var ids []scene.ID
+	for _, m := range b.Marks {
+		if _, outlined := b.Button(m.Box); m.Chance(mark.Text) < mark.Possible && (outlined || !onButton) {
+			ids = append(ids, b.icon(m, kind))
+		}
+	}
+	return ids
+}

@@ -1,0 +1,165 @@
+package region
+
+import (
+	"image"
+	"slices"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
+	"github.com/descry/descry/internal/read/text"
+)
+
+// How far a caption may be from its control, in heights of its text.
+const (
+	closeBy   = 3
+	farBefore = 30
+)
+
+// Place says where a caption stands.
+type Place int
+
+// The places.
+const (
+	Beside Place = iota
+	Over
+	// Within is for a placeholder or a value.
+	Within
+	// InRow is for other text on a toggle's line.
+	InRow
+)
+
+// Caption is a text that names a control.
+type Caption struct {
+	Box   image.Rectangle
+	Place Place
+	// Doubtful is set if it may as well name another.
+	Doubtful bool
+}
+
+// beside returns the nearest text on the left (dir -1) or the right (dir 1) of box, in the same panel.
+func (s *Map) beside(box image.Rectangle, dir int) (image.Rectangle, bool) {
+	var best image.Rectangle
+	for _, l := range s.Text {
+		gap := ink.Gap(l.Box, box).X
+		onSide := (l.Box.Min.X-box.Min.X)*dir > 0 && gap >= -1
+		if onSide && ink.Level(l.Box, box) && (best.Empty() || gap < ink.Gap(best, box).X) {
+			best = l.Box
+		}
+	}
+	return best, !best.Empty() && s.SameLayer(best, box) && !ink.Divided(s.Frame.Image, best, box.Inset(-s.px(thickestLine)), tallestRow*best.Dy())
+}
+
+// over returns the text that stands close over the start of box.
+func (s *Map) over(box image.Rectangle) (image.Rectangle, bool) {
+	var best image.Rectangle
+	for _, l := range s.Text {
+		h, indent := l.Box.Dy(), l.Box.Min.X-box.Min.X
+		above := pixel.Center(l.Box).Y <= box.Min.Y+h/4 && box.Min.Y-l.Box.Max.Y <= s.px(narrowestInput)
+		starts := indent >= -s.px(narrowestInput) && indent <= closeBy*h || ink.Centred(l.Box, box) && l.Box.Dx() < box.Dx()
+		if above && starts && l.Box.Max.X > box.Min.X && (best.Empty() || l.Box.Min.Y >= best.Max.Y) {
+			best = l.Box
+		}
+	}
+	return best, !best.Empty() && s.SameLayer(best, box)
+}
+
+// captionInputs gives each input the texts over it and before it.
+func (s *Map) captionInputs(inputs, toggles []Control) {
+	inInput := func(r image.Rectangle) bool {
+		return slices.ContainsFunc(inputs, func(c Control) bool { return r.In(c.Box) && !c.Doubtful })
+	}
+	before, over := make([]image.Rectangle, len(inputs)), make([]image.Rectangle, len(inputs))
+	for i, c := range inputs {
+		if l, ok := s.over(s.withAddOns(c.Box)); ok && !inInput(l) {
+			over[i] = l
+		}
+		line := c.Box
+		line.Max.Y = min(line.Max.Y, line.Min.Y+s.px(tallestLine))
+		l, ok := s.beside(line, -1)
+		span := l.Union(image.Rect(c.Box.Min.X-1, l.Min.Y, c.Box.Min.X, l.Max.Y))
+		parted := slices.ContainsFunc(inputs, func(o Control) bool { return o.Box.Overlaps(span) && !o.Doubtful && !s.addsOn(o.Box, c.Box) })
+		if ok && !parted && ink.Gap(l, c.Box).X <= farBefore*l.Dy() {
+			before[i] = l
+		}
+	}
+	for i := range inputs {
+		c := &inputs[i]
+		if l := over[i]; !l.Empty() {
+			// The label of an input on its right, where that has no other, is not this one's.
+			owner := slices.Index(before, l)
+			shared := owner >= 0 && over[owner].Empty()
+			if !shared || before[i].Empty() {
+				c.Captions = append(c.Captions, Caption{Box: l, Place: Over, Doubtful: shared})
+			}
+			if title, ok := s.titleOfHint(l); ok && !inInput(title) && !slices.Contains(before, title) {
+				c.Captions = append(c.Captions, Caption{Box: title, Place: Over})
+			}
+		}
+		if l := before[i]; !l.Empty() && !s.outranked(l, over[i], c.Box) && (over[i].Empty() || !slices.Contains(over, l)) {
+			far := ink.Gap(l, c.Box).X > closeBy*l.Dy()
+			c.Captions = append(c.Captions, Caption{Box: l, Place: Beside, Doubtful: far && captioned(toggles, l)})
+		}
+	}
+}
+
+func captioned(controls []Control, l image.Rectangle) bool {
+	return slices.ContainsFunc(controls, func(c Control) bool {
+		return slices.ContainsFunc(c.Captions, func(caption Caption) bool { return caption.Box == l && caption.Place == Beside })
+	})
+}
+
+// outranked reports whether the text over an input has a better claim to it than one far before it. A hint under the last input has not.
+func (s *Map) outranked(before, over, input image.Rectangle) bool {
+	img := s.Frame.Image
+	if over.Empty() || ink.Gap(before, input).X <= closeBy*before.Dy() {
+		return false
+	}
+	return ink.StyleOf(img, over).Rivals(ink.StyleOf(img, before)) && ink.Gap(over, input).Y <= over.Dy()
+}
+
+// titleOfHint returns the label that a fainter line of help stands under.
+func (s *Map) titleOfHint(hint image.Rectangle) (image.Rectangle, bool) {
+	img := s.Frame.Image
+	l, ok := s.Next(hint, -1)
+	ok = ok && pixel.Abs(l.Box.Min.X-hint.Min.X) <= hint.Dy()/3
+	return l.Box, ok && !ink.StyleOf(img, hint).Rivals(ink.StyleOf(img, l.Box))
+}
+
+// withAddOns returns box with the small plate that is joined to its start, such as one with a currency's sign.
+func (s *Map) withAddOns(box image.Rectangle) image.Rectangle {
+	for _, other := range s.touching(box, false) {
+		if s.addsOn(other, box) {
+			return box.Union(other)
+		}
+	}
+	return box
+}
+
+func (s *Map) addsOn(other, box image.Rectangle) bool {
+	return other.Max.X <= box.Min.X && ink.Gap(other, box).X <= s.px(thickestLine) && other.Dx()*2 < box.Dx()
+}
+
+// Decorates reports whether an icon stands just before a label, and so is no control of its own.
+func (s *Map) Decorates(icon image.Rectangle) bool {
+	return slices.ContainsFunc(s.Text, func(l text.Run) bool {
+		gap := l.Box.Min.X - icon.Max.X
+		return ink.Level(l.Box, icon) && gap >= 0 && gap <= max(icon.Dy(), l.Box.Dy()) && !l.Numeric() && !ink.Walled(s.Frame.Image, icon, l.Box)
+	})
+}
+
+// SameLayer reports whether two things float on the same dialog or popup, or on none.
+func (s *Map) SameLayer(a, b image.Rectangle) bool { return s.LayerOf(a) == s.LayerOf(b) }
+
+// LayerOf returns the popup or dialog that the middle of box is on, or nothing.
+func (s *Map) LayerOf(box image.Rectangle) image.Rectangle {
+	layers := s.Layers()
+	for _, p := range layers.Popups {
+		if ink.Holds(p.Box, box) {
+			return p.Box
+		}
+	}
+	if i := slices.IndexFunc(layers.Dialogs, func(d image.Rectangle) bool { return ink.Holds(d, box) }); i >= 0 {
+		return layers.Dialogs[i]
+	}
+	return image.Rectangle{}
+}

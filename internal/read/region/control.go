@@ -1,0 +1,194 @@
+package region
+
+import (
+	"image"
+	"slices"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/mark"
+	"github.com/descry/descry/internal/read/text"
+	"github.com/descry/descry/internal/scene"
+)
+
+// Sizes of an input, in CSS pixels.
+const (
+	lowestInput    = 15
+	tallestLine    = 64 // one that is taller is a text area
+	tallestInput   = 420
+	narrowestInput = 26
+	caretRoom      = 44 // at the end of a dropdown
+)
+
+const (
+	// vivid is the most, out of 255, by which the channels of an input's background differ.
+	vivid = 48
+	// muted is the most contrast, out of 255, that a placeholder has.
+	muted = 165
+	// firmLine is the least contrast of the line under an input that has no other.
+	firmLine = 70
+	// probable is the chance at which a mark is taken for part of a control.
+	probable = 0.5
+)
+
+// Control is a field, a dropdown or a toggle.
+type Control struct {
+	Box      image.Rectangle
+	Kinds    map[query.Kind]scene.Fit
+	Captions []Caption
+	// Mark is set for a toggle. Doubtful says that it may be none.
+	Mark     mark.Mark
+	Doubtful bool
+}
+
+func (s *Map) findControls() []Control {
+	var inputs []Control
+	for _, p := range s.plates() {
+		holds := func(c Control) bool { return c.Box.In(p.Box) && pixel.Area(c.Box)*2 > pixel.Area(p.Box) }
+		if c, ok := s.input(p); ok && !slices.ContainsFunc(inputs, holds) {
+			inputs = append(inputs, c)
+		}
+	}
+	inputs = append(inputs, s.underlined(inputs)...)
+	toggles := s.Toggles()
+	s.captionInputs(inputs, toggles)
+	return slices.Concat(inputs, toggles, s.openers(inputs))
+}
+
+// input reports whether a plate is the inside of a field or a dropdown.
+func (s *Map) input(p ink.Plate) (Control, bool) {
+	box, img := p.Box, s.Frame.Image
+	tall := box.Dy() > s.px(tallestLine)
+	sized := box.Dy() >= s.px(lowestInput) && box.Dy() <= s.px(tallestInput) && box.Dx() >= s.px(narrowestInput) && box.Dx()*5 >= box.Dy()*6
+	if !sized || box.Dx() >= img.Rect.Dx()-1 || s.tiled(box) || s.holdsPlate(box) {
+		return Control{}, false
+	}
+	held := slices.DeleteFunc(s.Inside(box), func(l text.Run) bool { return !l.Box.In(box.Inset(-1)) })
+	bordered, underlined := ink.Bordered(img, p, s.px(thickestLine))
+	coloured := int(max(p.Colour[0], p.Colour[1], p.Colour[2])-min(p.Colour[0], p.Colour[1], p.Colour[2])) > vivid
+	caret := s.caret(box)
+	c := Control{Box: box, Kinds: map[query.Kind]scene.Fit{query.Field: scene.Likely}}
+	if caret != scene.RuledOut && !tall {
+		c.Kinds[query.Dropdown] = caret
+	}
+	opens := c.Kinds[query.Dropdown] == scene.Likely
+	switch {
+	case opens && coloured:
+		delete(c.Kinds, query.Field)
+	case opens:
+	case coloured, !s.typedLike(box, held):
+		return Control{}, false
+	}
+	for _, l := range held {
+		faint := ink.Contrast(img, l.Box) <= muted
+		if faint && (!tall || len(held) == 1) || !tall && (bordered || underlined || opens) {
+			c.Captions = append(c.Captions, Caption{Box: l.Box, Place: Within})
+		}
+	}
+	// A tinted strip with plain text on it is as likely a selected item, unless something captions it.
+	c.Doubtful = !bordered && !opens && len(c.Captions) == 0 || tall && len(held) > 1
+	return c, true
+}
+
+// typedLike reports whether the text held in box is set as an input's is: from the left, unless it is a number or a placeholder.
+func (s *Map) typedLike(box image.Rectangle, held []text.Run) bool {
+	const (
+		mostOnLine = 3 // runs
+		indent     = 5 // heights of the text
+		longText   = 8
+	)
+	if len(held) == 0 {
+		return !s.centredOn(box) || box.Dx() > 3*box.Dy() && !s.marked(box)
+	}
+	first := held[0]
+	if len(held) == 1 && first.Numeric() {
+		return true
+	}
+	if box.Dy() <= s.px(tallestLine) && len(held) > mostOnLine {
+		return false
+	}
+	h := first.Box.Dy()
+	if first.Box.Min.X-box.Min.X > indent*h {
+		return false
+	}
+	// A long placeholder, or a short one with an icon at the far end, is in the middle only by chance.
+	long := first.Box.Dx() > longText*h && ink.Contrast(s.Frame.Image, first.Box) <= muted
+	spread := s.marked(box) && box.Dx() > 2*first.Box.Dx()+indent*h
+	return !s.centredOn(box) || long || spread
+}
+
+func (s *Map) marked(box image.Rectangle) bool {
+	return slices.ContainsFunc(s.Marks, func(m mark.Mark) bool { return m.Box.In(box) })
+}
+
+// holdsPlate reports whether box has a button or a field on it that is too large to be a tag in an input.
+func (s *Map) holdsPlate(box image.Rectangle) bool {
+	return slices.ContainsFunc(s.plates(), func(p ink.Plate) bool {
+		large := p.Box.Dx() > s.px(caretRoom) && (box.Dy() > s.px(tallestLine) || p.Box.Dx()*2 > box.Dx())
+		return p.Box != box && p.Box.In(box) && large
+	})
+}
+
+// caret says how well the end of box, or a plate that is joined to that, shows the arrow of a dropdown.
+func (s *Map) caret(box image.Rectangle) scene.Fit {
+	end := image.Rect(box.Max.X-s.px(caretRoom), box.Min.Y, box.Max.X, box.Max.Y)
+	for _, next := range s.touching(box, false) {
+		if next.Min.X >= box.Max.X && next.Dx() <= s.px(caretRoom) {
+			end = end.Union(next)
+		}
+	}
+	fit := scene.RuledOut
+	for _, m := range s.Marks {
+		switch chance := m.Chance("chevron-down", "chevron-up", "selector", "triangle"); {
+		case !ink.Holds(end, m.Box):
+		case chance >= probable:
+			return scene.Likely
+		case chance >= mark.Possible:
+			fit = scene.Possible
+		}
+	}
+	return fit
+}
+
+// underlined returns the inputs that are no more than a firm line under a label or a value.
+func (s *Map) underlined(others []Control) []Control {
+	const reach, shortest = 4, 8 // heights of the text
+	img := s.Frame.Image
+	var found []Control
+	for _, l := range s.Text {
+		h := l.Box.Dy()
+		rule, ok := ink.Rule(s.Frame, l.Box, 1)
+		if !ok || rule.Min.Y-l.Box.Max.Y > reach*h || rule.Dx() < max(shortest*h, l.Box.Dx()+2*h) || pixel.Abs(rule.Min.X-l.Box.Min.X) > h/3 {
+			continue
+		}
+		box := image.Rect(rule.Min.X, rule.Min.Y-s.px(narrowestInput), rule.Max.X, rule.Min.Y)
+		x := rule.Max.X - h
+		over, on, under := img.PixOffset(x, rule.Min.Y-1), img.PixOffset(x, rule.Min.Y), img.PixOffset(x, min(rule.Min.Y+s.px(thickestLine), img.Rect.Max.Y-1))
+		thin := pixel.Distance(img.Pix[on:], img.Pix[over:]) >= firmLine && pixel.Distance(img.Pix[under:], img.Pix[over:]) <= pixel.Noise
+		taken := slices.ContainsFunc(others, func(c Control) bool { return c.Box.Inset(-s.px(thickestLine) - 1).Overlaps(rule) })
+		if !thin || taken || len(s.Inside(box)) > 1 {
+			continue
+		}
+		i := slices.IndexFunc(found, func(c Control) bool { return c.Box == box })
+		if i < 0 {
+			i, found = len(found), append(found, Control{Box: box, Kinds: map[query.Kind]scene.Fit{query.Field: scene.Likely, query.Dropdown: s.caret(box)}})
+		}
+		found[i].Captions = append(found[i].Captions, Caption{Box: l.Box, Place: Within})
+	}
+	return found
+}
+
+// openers returns the labels that have a caret and no outline, as the menus of a bar do.
+func (s *Map) openers(inputs []Control) []Control {
+	var found []Control
+	for _, m := range s.Marks {
+		if m.Chance("chevron-down") < mark.Sure || slices.ContainsFunc(inputs, func(c Control) bool { return c.Box.Inset(-s.px(caretRoom)).Overlaps(m.Box) }) {
+			continue
+		}
+		if l, ok := s.beside(m.Box, -1); ok && ink.Gap(l, m.Box).X <= 2*l.Dy() {
+			found = append(found, Control{Box: l.Union(m.Box), Kinds: map[query.Kind]scene.Fit{query.Dropdown: scene.Possible}, Captions: []Caption{{Box: l, Place: Within}}})
+		}
+	}
+	return found
+}

@@ -1,0 +1,86 @@
+package region
+
+import (
+	"image"
+	"slices"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/mark"
+	"github.com/descry/descry/internal/scene"
+)
+
+// Toggles returns the checkboxes, radio buttons and switches.
+func (s *Map) Toggles() []Control {
+	var found []Control
+	for _, m := range s.Marks {
+		box, radio, lever := m.Chance("checkbox-on", "checkbox-off"), m.Chance("radio-on", "radio-off"), m.Chance("switch-on", "switch-off")
+		if box+radio+lever < mark.Possible {
+			continue
+		}
+		// People call a switch a checkbox, and the other way round.
+		kinds := map[query.Kind]scene.Fit{query.Checkbox: scene.Likely, query.Switch: scene.Loose}
+		switch max(box, radio, lever) {
+		case radio:
+			kinds = map[query.Kind]scene.Fit{query.Radio: scene.Likely}
+		case lever:
+			kinds = map[query.Kind]scene.Fit{query.Switch: scene.Likely, query.Checkbox: scene.Loose}
+		}
+		kinds[query.Toggle] = scene.Likely
+		found = append(found, Control{Box: m.Box, Kinds: kinds, Mark: m, Doubtful: box+radio+lever < probable})
+	}
+	for i, c := range found {
+		found[i].Captions = s.toggleCaptions(c.Box, found)
+	}
+	// A toggle's own label is no name for another in its row.
+	for i, c := range found {
+		found[i].Captions = slices.DeleteFunc(slices.Clone(c.Captions), func(l Caption) bool { return l.Place != Beside && captioned(found, l.Box) })
+	}
+	return found
+}
+
+// toggleCaptions returns the texts that name a toggle: the nearer of its
+// neighbours if that is close, or else those of its row and the one over it.
+func (s *Map) toggleCaptions(box image.Rectangle, all []Control) []Caption {
+	neighbour := func(dir int) (l image.Rectangle, gap int, ok bool) {
+		l, ok = s.beside(box, dir)
+		span := l.Union(box)
+		parted := slices.ContainsFunc(all, func(o Control) bool {
+			return o.Box != box && !o.Doubtful && ink.Holds(span, o.Box) && !o.Box.Overlaps(l)
+		})
+		return l, ink.Gap(l, box).X, ok && !parted
+	}
+	before, gapBefore, hasBefore := neighbour(-1)
+	after, gapAfter, hasAfter := neighbour(1)
+	reach := closeBy * min(box.Dy(), s.px(lowestInput))
+	var captions []Caption
+	switch {
+	case hasAfter && gapAfter <= reach && (!hasBefore || 2*gapAfter <= 3*gapBefore):
+		captions = []Caption{{Box: after}}
+		hasAfter = false
+	case hasBefore && gapBefore <= reach:
+		return []Caption{{Box: before}}
+	}
+	if hasBefore {
+		captions = append(captions, Caption{Box: before, Place: InRow})
+	}
+	if hasAfter && !hasBefore {
+		captions = append(captions, Caption{Box: after, Place: InRow})
+	}
+	if title, ok := s.titleOfHint(before); ok && hasBefore {
+		captions = append(captions, Caption{Box: title, Place: InRow})
+	}
+	if l, ok := s.over(box); ok && len(captions) == 0 {
+		captions = append(captions, Caption{Box: l, Place: Over})
+	}
+	return captions
+}
+
+// Checked returns the state of a toggle, if that is clear.
+func (c Control) Checked() (checked, known bool) {
+	on, off := c.Mark.Chance("checkbox-on", "radio-on", "switch-on"), c.Mark.Chance("checkbox-off", "radio-off", "switch-off")
+	return on > off, on+off >= probable && max(on, off) >= clearState*(on+off)
+}
+
+// clearState is the share of a toggle's chance that one state must have.
+const clearState = 0.9
