@@ -52,7 +52,7 @@ func (p *probe) admits(pix []uint8) bool {
 
 // probes returns those of a grid of cells, each side pixels of the picture wide,
 // with the ones that a place picked at random is least likely to pass first.
-func (s *subject) probes(level *image.RGBA, cells image.Point, inset, side float64) []probe {
+func (s *Picture) probes(level *image.RGBA, cells image.Point, inset, side float64) []probe {
 	var probes []probe
 	for i := range cells.X * cells.Y {
 		x, y := (float64(i%cells.X)+inset)*side, (float64(i/cells.X)+inset)*side
@@ -82,7 +82,7 @@ func (s *subject) probes(level *image.RGBA, cells image.Point, inset, side float
 }
 
 // places returns where the picture's corner may be, to within a cell, and the width of a cell.
-func (s *subject) places(levels *pyramid, by float64) ([]image.Point, int) {
+func (s *Picture) places(levels *pyramid, by float64) ([]image.Point, int) {
 	n := max(int(math.Log2(by*float64(min(s.thing.Dx(), s.thing.Dy()))/coarseCells)), 0)
 	cell := 1 << n
 	side := float64(cell) / by

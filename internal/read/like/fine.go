@@ -10,7 +10,7 @@ const (
 	blur       = 2    // the width of a spot, in pixels of the coarser of picture and screen
 	guides     = 64   // how many spots steer the alignment
 	edgeSlack  = 0.1  // the part of an edge's contrast that another rendering of it may be off by
-	snap       = 0.25 // how far a detail may move to meet the pixel grid, as text does, in spots
+	snap       = 0.33 // how far a detail may move to meet the pixel grid, as text does, in spots
 	noDetail   = 70   // the flaw of a place that shows none of the thing
 	tintWeight = 2.5  // what a difference all over counts for, beside one at a spot
 	minEdge    = 12   // the contrast of a spot that helps to align, out of 255
@@ -38,9 +38,10 @@ type template struct {
 	stages        []stage
 	mean          colour
 	edge          colour // the mean of a cut-out's outermost pixels
+	plain         bool   // it is all in that colour
 }
 
-func (s *subject) template(by float64, cell int) *template {
+func (s *Picture) template(by float64, cell int) *template {
 	step := max(1, 1/by) // in the picture's pixels
 	t := &template{side: blur * step * by}
 	w, h := int(float64(s.Rect.Dx())/step)-blur+1, int(float64(s.Rect.Dy())/step)-blur+1
@@ -48,6 +49,7 @@ func (s *subject) template(by float64, cell int) *template {
 	for i := range colours {
 		colours[i] = mean(s.RGBA, float64(i%w)*step, float64(i/w)*step, blur*step)
 	}
+	near := s.thing.Inset(-int(blur * step)) // further out, a neighbour may stand
 	var edges []spot
 	for i, c := range colours {
 		x, y := i%w, i/w
@@ -57,7 +59,10 @@ func (s *subject) template(by float64, cell int) *template {
 			p.contrast = max(p.contrast, c.from(d), math.Abs(c[3]-d[3])/2)
 		}
 		if c.clear() >= outside {
-			t.around = append(t.around, p)
+			middle := image.Pt(int(float64(x+blur/2)*step), int(float64(y+blur/2)*step))
+			if middle.In(near) {
+				t.around = append(t.around, p)
+			}
 			continue
 		}
 		t.spots = append(t.spots, p)
@@ -72,6 +77,7 @@ func (s *subject) template(by float64, cell int) *template {
 	for k := range t.edge {
 		t.edge[k] *= 255 / max(t.edge[3], 1)
 	}
+	t.plain = !slices.ContainsFunc(t.spots, func(p spot) bool { return p.colour.over(t.edge).from(t.edge) > marginNoise })
 	if len(edges) == 0 {
 		edges = t.spots
 	}
@@ -185,6 +191,9 @@ func (t *template) flaw(screen *image.RGBA, x, y float64) float64 {
 	// A faint thing is near in colour to a bare stretch, but none of its detail is there.
 	worst = max(worst, noDetail*math.Sqrt((misses+1)/(detail+1)))
 	// Anything may be behind a cut-out, but more of its own colour makes it another shape.
+	if t.plain {
+		clutter = 0 // its outline is all that there is to go by
+	}
 	for _, p := range t.around {
 		seen := mean(screen, x+p.x, y+p.y, t.side)
 		worst = max(worst, seen.from(paper)-2*seen.from(t.edge)-2*clutter-2*edgeSlack*p.contrast)

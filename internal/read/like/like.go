@@ -17,6 +17,7 @@ import (
 // Match is a place that looks like the picture.
 type Match struct {
 	Box   image.Rectangle // of the thing, without the picture's margin
+	Point image.Point     // on the thing, even if its middle is hollow
 	Score float64         // 1 if no spot differs, falling towards 0
 	// Sure says that it differs by no more than resampling and compression explain.
 	// One that is not is a rival, but no answer.
@@ -34,15 +35,10 @@ const (
 	maxPlaces = 3000
 )
 
-// Find returns the places on f that look like picture, best first: all that are
-// about as good as the best, and none if it is absent. The picture may have been
-// taken at any common pixel ratio, and may have transparency or a plain margin.
-// The margin of a glyph in one colour must match too.
-func Find(ctx context.Context, f *coords.Frame, picture image.Image) ([]Match, error) {
-	s, err := subjectOf(picture)
-	if err != nil {
-		return nil, err
-	}
+// Find returns the places on f that look like the picture, best first: all that
+// are about as good as the best, and none if it is absent. The margin of a glyph
+// in one colour must match too.
+func (s *Picture) Find(ctx context.Context, f *coords.Frame) ([]Match, error) {
 	scales := []float64{1}
 	for _, ratio := range []float64{1, 1.25, 1.5, 2, 3} {
 		scales = append(scales, f.Scale()/ratio)
@@ -69,7 +65,7 @@ func Find(ctx context.Context, f *coords.Frame, picture image.Image) ([]Match, e
 }
 
 // search returns the matches with by screen pixels to each of the picture's.
-func (s *subject) search(ctx context.Context, levels *pyramid, by float64) ([]Match, error) {
+func (s *Picture) search(ctx context.Context, levels *pyramid, by float64) ([]Match, error) {
 	if err := ctx.Err(); err != nil || by*float64(min(s.thing.Dx(), s.thing.Dy())) < minSide {
 		return nil, err
 	}
@@ -80,7 +76,7 @@ func (s *subject) search(ctx context.Context, levels *pyramid, by float64) ([]Ma
 	if len(places) == 0 {
 		return nil, nil
 	}
-	screen, t := (*levels)[0], s.template(by, cell)
+	screen, t, heart := (*levels)[0], s.template(by, cell), s.heart()
 	// A small thing has few spots to go wrong, so it must fit better.
 	across := min(by, 1) * float64(max(s.thing.Dx(), s.thing.Dy()))
 	sure := sureFlaw * min(across/ample, 1)
@@ -98,7 +94,7 @@ func (s *subject) search(ctx context.Context, levels *pyramid, by float64) ([]Ma
 				return image.Pt(int(x+by*float64(p.X)+0.5), int(y+by*float64(p.Y)+0.5))
 			}
 			box := image.Rectangle{at(s.thing.Min), at(s.thing.Max)}.Intersect(screen.Rect)
-			found = append(found, Match{box, 1 - flaw/255, flaw <= sure})
+			found = append(found, Match{box, at(heart), 1 - flaw/255, flaw <= sure})
 		}
 	}
 	return found, nil

@@ -80,7 +80,7 @@ func compressed(t *testing.T, img image.Image) image.Image {
 
 // sure returns the 80-pixel squares of the board that hold a sure match, and the number of others.
 func sure(t *testing.T, f *coords.Frame, picture image.Image) (squares []image.Point, doubtful int) {
-	matches, err := like.Find(t.Context(), f, picture)
+	matches, err := search(t.Context(), f, picture)
 	require.NoError(t, err)
 	for _, m := range matches {
 		if !m.Sure {
@@ -154,12 +154,12 @@ func TestBadPictures(t *testing.T) {
 		{square(500, 400), "larger than the screen"},
 		{image.Black, "over the limit"},
 	} {
-		_, err := like.Find(t.Context(), f, c.picture)
+		_, err := search(t.Context(), f, c.picture)
 		assert.ErrorContains(t, err, c.want)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := like.Find(ctx, f, square(40, 20))
+	_, err := search(ctx, f, square(40, 20))
 	assert.ErrorIs(t, err, context.Canceled)
 }
 
@@ -168,8 +168,16 @@ func BenchmarkFind(b *testing.B) {
 	f := frame(b, paint(1280, 800, 1, "grass", board), 1)
 	picture := paint(64, 64, 2, "white", "['tower','#d33',3,8,8]")
 	for b.Loop() {
-		matches, err := like.Find(b.Context(), f, picture)
+		matches, err := search(b.Context(), f, picture)
 		require.NoError(b, err)
 		require.Len(b, matches, 1)
 	}
+}
+
+func search(ctx context.Context, f *coords.Frame, img image.Image) ([]like.Match, error) {
+	picture, err := like.New(img)
+	if err != nil {
+		return nil, err
+	}
+	return picture.Find(ctx, f)
 }

@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/draw"
 	"math"
+	"reflect"
 	"slices"
 
 	"github.com/descry/descry/internal/ink"
@@ -21,6 +22,7 @@ const (
 	inkShare    = 0.9  // the part of a thing that must be one colour for it to be a glyph
 	strokeWidth = 0.3  // the widest stroke of a glyph, over its length
 	rim         = 3    // the pixels kept around a thing, to see where it ends
+	clearRim    = 9    // and around a cut-out, so that there is still a rim at a third of its size
 )
 
 // colour is premultiplied RGBA, from 0 to 255.
@@ -59,15 +61,17 @@ func (c colour) over(d colour) colour {
 	return colour{c[0] + k*d[0], c[1] + k*d[1], c[2] + k*d[2], 255}
 }
 
-// subject is the thing in a picture, with a rim around it if it had a margin.
-type subject struct {
+// Picture is the thing in an image, with a rim around it if it had a margin.
+// Nothing changes one once it is made.
+type Picture struct {
 	*image.RGBA
 	thing image.Rectangle
 }
 
-// subjectOf returns the thing in picture.
-func subjectOf(picture image.Image) (*subject, error) {
-	if picture == nil || picture.Bounds().Empty() {
+// New returns a copy of the thing in picture, which may have been taken at any
+// common pixel ratio, and may have transparency or a plain margin.
+func New(picture image.Image) (*Picture, error) {
+	if isNil(picture) || picture.Bounds().Empty() {
 		return nil, errors.New("the picture is empty: pass an image of the target")
 	}
 	size := picture.Bounds().Size()
@@ -97,16 +101,40 @@ func subjectOf(picture image.Image) (*subject, error) {
 		return nil, fmt.Errorf("the thing in the picture is %dx%d, too small to tell from others: it needs %d pixels a side", thing.Dx(), thing.Dy(), minSide)
 	}
 	if cut.Opaque() {
-		return &subject{whole, thing}, nil
+		return &Picture{whole, thing}, nil
 	}
 	// The margin of a glyph may be the tile or button that tells it from others.
 	if cut != whole && !broad(cut, thing) && oneInk(solid, whole.Pix) {
 		around := thing.Inset(-rim).Intersect(whole.Rect)
-		return &subject{pixel.Crop(whole, around), thing.Sub(around.Min)}, nil
+		return &Picture{pixel.Crop(whole, around), thing.Sub(around.Min)}, nil
 	}
-	padded := image.NewRGBA(image.Rectangle{Max: thing.Inset(-rim).Size()})
-	draw.Draw(padded, padded.Rect.Inset(rim), cut, thing.Min, draw.Src)
-	return &subject{padded, padded.Rect.Inset(rim)}, nil
+	padded := image.NewRGBA(image.Rectangle{Max: thing.Inset(-clearRim).Size()})
+	draw.Draw(padded, padded.Rect.Inset(clearRim), cut, thing.Min, draw.Src)
+	return &Picture{padded, padded.Rect.Inset(clearRim)}, nil
+}
+
+func isNil(picture image.Image) bool {
+	v := reflect.ValueOf(picture)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
+}
+
+// heart returns the solid spot that is nearest to the middle of the thing, or the middle if it has none.
+func (s *Picture) heart() image.Point {
+	const (
+		tries = 16 // each way
+		spot  = 4  // pixels a side
+	)
+	middle := pixel.Center(s.thing)
+	heart, nearest := middle, math.Inf(1)
+	for n := range tries * tries {
+		at := s.thing.Min.Add(image.Pt(s.thing.Dx()*(n%tries), s.thing.Dy()*(n/tries)).Div(tries))
+		away := math.Hypot(float64(at.X-middle.X), float64(at.Y-middle.Y))
+		solid := mean(s.RGBA, float64(at.X-spot/2), float64(at.Y-spot/2), spot).clear() < 1-outside
+		if solid && away < nearest {
+			heart, nearest = at, away
+		}
+	}
+	return heart
 }
 
 // broad reports whether the thing has a solid part that is wider than any stroke of a glyph.
