@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"strings"
 	"time"
 
@@ -41,6 +42,18 @@ func (l Locator) beside(other Locator) error {
 // [Options.Heal] allows.
 func (l Locator) Selector(selector string) Locator {
 	l.target.Selector = selector
+	return l
+}
+
+// Like returns a locator that finds its target by a picture of it, such as a
+// sprite's file or a crop of a screenshot at any common pixel ratio. The picture
+// is copied. It alone decides, with no model: the description names the target,
+// and may choose among equal matches, as "the second tower" and "the left tower"
+// do. To say where else it is, use [Locator.In].
+func (l Locator) Like(picture image.Image) Locator {
+	var err error
+	l.target.Picture, err = engine.NewPicture(picture)
+	l.err = errors.Join(l.err, err)
 	return l
 }
 

@@ -243,6 +243,8 @@ func (l *lookup) attempt(ctx context.Context) (*Found, error) {
 	find := l.byDescription
 	if l.req.Selector != "" {
 		find = l.bySelector
+	} else if l.req.Picture != nil {
+		find = l.byPicture
 	}
 	found, err := find(ctx)
 	if refusal, ok := errors.AsType[*Refusal](err); ok {

@@ -152,14 +152,18 @@ func (s *Screen) locate(ctx context.Context, t *Trace, target Target, scope bool
 		}
 		look.frame, look.scope = confine(s.frame, within.Box), s.frame.Rect(within.Box)
 	}
-	found, verdicts, err := climb(ctx, s.client.pixelRungs(look, look.text, nil, func(ctx context.Context) (*Found, fallback.Verdict, error) {
+	rungs := s.client.pixelRungs(look, look.text, nil, func(ctx context.Context) (*Found, fallback.Verdict, error) {
 		if t.model == nil {
 			return nil, noModel(), nil
 		} else if s.about.SkipModel {
 			return nil, pass("it was not to be asked"), nil
 		}
 		return look.model(ctx, t.model)
-	})...)
+	})
+	if target.Picture != nil {
+		rungs = target.Picture.rungs(look, s.frame)
+	}
+	found, verdicts, err := climb(ctx, rungs...)
 	for _, v := range verdicts {
 		t.spend(v)
 	}
@@ -167,6 +171,8 @@ func (s *Screen) locate(ctx context.Context, t *Trace, target Target, scope bool
 		verdicts = about("its scope", q, verdicts)
 	}
 	t.note(verdicts)
-	look.remember(ctx, found)
+	if target.Picture == nil {
+		look.remember(ctx, found)
+	}
 	return found, err
 }

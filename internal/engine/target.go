@@ -30,6 +30,8 @@ type Target struct {
 	// Kinds, if set, makes Description a plain label, for a thing of one of
 	// these kinds.
 	Kinds []query.Kind
+	// Picture, if set, says what the target looks like, and Description only names it.
+	Picture *Picture
 }
 
 // String describes t with its scopes.
@@ -66,6 +68,9 @@ func (t Target) parse() (query.Query, error) {
 	}
 	if math.IsNaN(sum) || math.IsInf(sum, 0) {
 		return q, fmt.Errorf("%w: At and Offset take finite numbers", ErrInput)
+	}
+	if t.Picture != nil {
+		return t.pictured(q)
 	}
 	return q, nil
 }

@@ -164,6 +164,8 @@ func (c *Client) hint(t *Trace, outcome fallback.Outcome) string {
 		return "none of the enabled rungs can look here; check DESCRY_RUNGS"
 	case outcome == fallback.Blocked:
 		return "wait for the page or change its state first, or raise the timeout"
+	case t.Target.Picture != nil:
+		return pictureHint(outcome)
 	case outcome == fallback.Ambiguous && t.Target.Selector != "":
 		return "make the selector match one element"
 	case outcome == fallback.Ambiguous:
