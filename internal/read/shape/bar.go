@@ -18,6 +18,7 @@ const (
 	maxPitch   = 12  // between the bars of one chart, in thicknesses
 	chartGap   = 2.5 // how much wider than any other a gap must be to part two charts
 	buttonEnds = 2.5 // what a button adds to the length of its label, in heights
+	minChart   = 40  // the longest bar of a chart; the strokes of a heading or an icon are shorter
 	paleTrack  = 45  // how far the colour of a bar's empty track is from the ground's
 )
 
@@ -107,27 +108,36 @@ func (r row) split(thickness int) []row {
 // charted says whether r is a series of bars. Legend keys and tiles are all of
 // one length, and buttons and chips are as long as their labels.
 func (r row) charted() Fit {
-	var lengths, pads []int
+	var lengths, labelled, pads []int
 	columns, end := 0, 0
 	for i, t := range r.feet {
 		b := r.box(t)
 		lengths = append(lengths, b.Dy())
 		columns += count(i == 0 || b.Min.X >= end-aligned)
 		end = b.Max.X
+		if r.lying && !t.marks.Empty() {
+			labelled = append(labelled, b.Dy())
+		}
 		pad := t.Box.Dx() - t.marks.Dx()
 		if r.lying && !t.marks.Empty() && float64(pad) < buttonEnds*float64(t.Box.Dy()) {
 			pads = append(pads, pad)
 		}
 	}
-	if columns < 2 || slices.Max(lengths)-slices.Min(lengths) <= 2*aligned || slices.Max(lengths) < textGap {
+	if columns < 2 || slices.Max(lengths)-slices.Min(lengths) <= 2*aligned || slices.Max(lengths) < minChart {
 		return No
 	}
-	buttons := 0
-	for _, pad := range pads {
-		same := slices.DeleteFunc(slices.Clone(pads), func(other int) bool { return abs(other-pad) > 2*aligned })
-		buttons = max(buttons, len(same))
-	}
+	// A palette or a form is a list of labelled things, most of them of one length.
+	buttons := max(commonest(pads), commonest(labelled))
 	return min(when(buttons < len(r.feet)), unless(columns == 2 || buttons > 2 && 2*buttons > len(r.feet)))
+}
+
+// commonest returns how many of the lengths are about the same, at most.
+func commonest(lengths []int) (most int) {
+	for _, length := range lengths {
+		same := slices.DeleteFunc(slices.Clone(lengths), func(other int) bool { return abs(other-length) > 2*aligned })
+		most = max(most, len(same))
+	}
+	return most
 }
 
 // mark makes a chart of r, with what is stacked on its bars. Whatever else

@@ -34,19 +34,21 @@ func shades() []shade {
 	all := span{0, 360}
 	return []shade{
 		{"red", Sure, span{-12, 10}, span{.5, 1}, span{.5, 1}},
-		{"red", Possible, span{-25, 19}, span{.08, 1}, span{.25, 1}},
+		{"red", Possible, span{-25, 19}, span{.08, 1}, span{.15, 1}},
 		{"orange", Sure, span{19, 40}, span{.55, 1}, span{.8, 1}},
 		{"orange", Possible, span{9, 46}, span{.08, 1}, span{.55, 1}},
 		{"yellow", Sure, span{46, 63}, span{.3, 1}, span{.72, 1}},
 		{"yellow", Possible, span{39, 72}, span{.08, 1}, span{.45, 1}},
 		{"green", Sure, span{80, 158}, span{.2, 1}, span{.3, 1}},
 		{"green", Possible, span{62, 182}, span{.07, 1}, span{.15, 1}},
+		{"green", Possible, span{50, 62}, span{.3, 1}, span{.15, .6}}, // olive
 		{"teal", Sure, span{170, 188}, span{.35, 1}, span{.35, 1}},
 		{"teal", Possible, span{158, 198}, span{.1, 1}, span{.2, 1}},
 		{"blue", Sure, span{197, 242}, span{.35, 1}, span{.45, 1}},
-		{"blue", Possible, span{180, 255}, span{.09, 1}, span{.22, 1}},
-		{"purple", Sure, span{256, 300}, span{.25, 1}, span{.35, 1}},
+		{"blue", Possible, span{180, 255}, span{.09, 1}, span{.15, 1}},
+		{"purple", Sure, span{252, 300}, span{.25, 1}, span{.35, 1}},
 		{"purple", Possible, span{236, 325}, span{.08, 1}, span{.2, 1}},
+		{"purple", Possible, span{325, 340}, span{.3, 1}, span{.15, .6}}, // plum
 		{"pink", Sure, span{315, 340}, span{.2, .8}, span{.8, 1}},
 		{"pink", Sure, span{340, 353}, span{.2, .42}, span{.9, 1}},
 		{"pink", Possible, span{292, 350}, span{.06, 1}, span{.55, 1}},
@@ -58,6 +60,7 @@ func shades() []shade {
 		{"white", Sure, all, span{0, .04}, span{.96, 1}},
 		{"white", Possible, all, span{0, .1}, span{.85, 1}},
 		{"grey", Sure, all, span{0, .12}, span{.3, .86}},
+		{"grey", Sure, span{195, 230}, span{0, .18}, span{.3, .7}}, // the cool greys of design systems
 		{"grey", Possible, all, span{0, .33}, span{.15, .8}},
 		{"grey", Possible, all, span{0, .42}, span{.15, .5}},
 		{"grey", Possible, all, span{0, .1}, span{.8, .97}},

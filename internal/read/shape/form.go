@@ -37,7 +37,7 @@ func (g *grid) describe(t *thing) {
 	}
 	t.drop = depth < minDepth && t.wiry()
 	t.Outline = g.outline(t)
-	if t.solidity() >= convex {
+	if !t.dented() {
 		t.flatForms()
 		t.solidForms()
 	}
@@ -53,7 +53,7 @@ func (g *grid) describe(t *thing) {
 	switch {
 	case t.Hollow && (!t.Outline.Valid || t.Outline.neutral() && (!sure || gridCell)):
 		t.drop = true // a gap between other things
-	case !t.backing && depth >= minDepth && (t.hidden || !sure && t.solidity() < convex):
+	case !t.backing && depth >= minDepth && (t.hidden || !sure && t.dented()):
 		t.guessForms(sure)
 	}
 }
@@ -169,7 +169,7 @@ func (t *thing) solidForms() {
 // radialForms finds rings and stars, by where t starts and ends along rays from its middle.
 func (g *grid) radialForms(t *thing) {
 	tips, five := t.cornered(5)
-	if t.solidity() < convex {
+	if t.dented() {
 		dents := 0
 		centre := (tips.corner(0) + tips.corner(1) + tips.corner(2) + tips.corner(3) + tips.corner(4)) / 5
 		for i := range tips {

@@ -45,6 +45,13 @@ func (t *thing) plain() bool { return !t.Hollow && !t.backing }
 
 func (t *thing) solidity() float64 { return float64(t.Area) / t.hull.area() }
 
+// dented reports whether t falls short of its hull by more than the steps along a slanted side.
+func (t *thing) dented() bool {
+	const step = 0.25 // cells lost for each of its width and height
+	lost := step * float64(t.Box.Dx()+t.Box.Dy())
+	return float64(t.Area)+lost < convex*t.hull.area()
+}
+
 func (t *thing) boxiness() float64 { return t.hull.area() / float64(pixel.Area(t.Box)) }
 
 // findGrounds gives each patch its sheet, and returns the grounds, smallest first.
@@ -81,7 +88,7 @@ func (g *grid) findGrounds() []*sheet {
 		whole := corners >= 3 || s.box.Dx() == g.Dx() || s.box.Dy() == g.Dy()
 		// Bars may cover two corners of a tinted plot.
 		plot := corners == 2 && s.colour.neutral() && slices.ContainsFunc(g.patches, func(p patch) bool { return within(p) && !p.colour.neutral() })
-		s.ground = plot || whole && slices.ContainsFunc(g.patches, within)
+		s.ground = s.box == g.Rectangle || plot || whole && slices.ContainsFunc(g.patches, within)
 		if s.ground {
 			grounds = append(grounds, s)
 		}
