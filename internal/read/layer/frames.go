@@ -19,6 +19,7 @@ const (
 
 	facing    = 0.6 // the share of the longer of two edges that has to face the other
 	closed    = 0.4 // the share of a frame's end that has to show; a toast may hide the rest
+	fainter   = 5   // how many times weaker than a side a line is that does not continue it
 	maxEdges  = 400 // along each axis; with maxFrames, it bounds the time that a grid takes
 	maxFrames = 240
 )
@@ -44,10 +45,13 @@ func (a *axis) at(x, y int) int {
 	return int(a.pix[min(max(x, 0), a.size.X-1)*a.along+min(max(y, 0), a.size.Y-1)*a.across])
 }
 
+// step returns how far the level at (x, y) is from that of the pixel above.
+func (a *axis) step(x, y int) int { return abs(a.at(x, y) - a.at(x, y-1)) }
+
 // sharp reports whether the level steps between (x, y) and the pixel above, and does not merely slope as a shadow does.
 func (a *axis) sharp(x, y int) bool {
-	step := abs(a.at(x, y) - a.at(x, y-1))
-	return step >= trace && step >= trace+min(abs(a.at(x, y-1)-a.at(x, y-2)), abs(a.at(x, y+1)-a.at(x, y)))
+	step := a.step(x, y)
+	return step >= trace && step >= trace+min(a.step(x, y-1), a.step(x, y+1))
 }
 
 // shown returns the share of row y, from x0 up to x1, that is an edge. The screen's own edges show in full.
@@ -224,17 +228,20 @@ func (p *plane) cornered(r image.Rectangle) int {
 }
 
 // overruns counts the corners of r that a side runs on past, as the lines of a table do.
+// A far fainter line is another one, which a dialog's side happens to be level with.
 func (p *plane) overruns(r image.Rectangle) int {
 	axes := p.axes()
-	on := func(a *axis, x, y int) bool {
+	on := func(a *axis, end, past, y int) bool {
+		x := end + past
 		inside := x > 0 && x < a.size.X && y > 0 && y < a.size.Y
-		return inside && a.sharp(x, y) && a.sharp(x-border, y) && a.sharp(x+border, y)
+		faint := fainter*a.step(x, y) < a.step(end-2*past, y)
+		return inside && !faint && a.sharp(x, y) && a.sharp(x-border, y) && a.sharp(x+border, y)
 	}
 	const past = 3 * border
 	n := 0
 	for _, x := range [2][2]int{{r.Min.X, -past}, {r.Max.X, past}} {
 		for _, y := range [2][2]int{{r.Min.Y, -past}, {r.Max.Y, past}} {
-			if on(&axes[0], x[0]+x[1], y[0]) || on(&axes[1], y[0]+y[1], x[0]) {
+			if on(&axes[0], x[0], x[1], y[0]) || on(&axes[1], y[0], y[1], x[0]) {
 				n++
 			}
 		}

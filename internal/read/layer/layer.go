@@ -22,11 +22,7 @@ const (
 	leastFit  = 0.1 // and that it is the whole sheet, and no more
 	sureFloat = 0.8 // and for a window or a popup
 	likely    = 0.3 // and, if it is too bright to be under the backdrop, for a popup over it
-
-	squeeze   = 8    // levels of 255 by which a sheet's colours have to outreach those under a backdrop
-	minStage  = 0.15 // the least share of the screen that a backdrop covers
-	maxSheet  = 0.9  // the greatest share of its backdrop that a sheet hides
-	maxStages = 8    // frames that are tried as the extent of a backdrop
+	maxWindow = 0.8 // the share of the screen from which a frame is the page itself
 )
 
 // Layers is what floats over a page. The zero value has nothing.
@@ -77,7 +73,7 @@ func Read(f *coords.Frame, lines []image.Rectangle) Layers {
 		case v.odds < sureFloat && (!modal || v.box.In(top.box)):
 		case v.role != window:
 			l.Popups = append(l.Popups, Popup{p.toImage(v.box), v.role == menu})
-		case !modal:
+		case !modal && share(v.box, p.Rect) < maxWindow:
 			l.Dialogs = append(l.Dialogs, p.toImage(v.box))
 		}
 	}
@@ -125,45 +121,5 @@ func (p *plane) floats(all []candidate) []verdict {
 // mostly reports whether most of a is in b.
 func mostly(a, b image.Rectangle) bool { return 2*pixel.Area(a.Intersect(b)) > pixel.Area(a) }
 
-// topSheet returns the frame that most likely lies on a backdrop, if one does.
-func (p *plane) topSheet(all []candidate, popups []image.Rectangle) (candidate, bool) {
-	best := verdict{odds: leastFit}
-	for _, c := range p.staged(all, popups) {
-		odds, _ := fitted().judge(p.clues(c))
-		backdrop := odds[sheet]+odds[astride] >= sureSheet
-		if backdrop && odds[sheet] > best.odds {
-			best = verdict{c, sheet, odds[sheet]}
-		}
-	}
-	return best.candidate, best.role == sheet
-}
-
-// staged pairs the frames with the areas that a backdrop could cover: the
-// screen, or a large frame that is duller than what is around it, such as a
-// canvas in a page. Only pairs that show a backdrop's squeeze are returned.
-// Popups may be over the backdrop, so their colours do not count.
-func (p *plane) staged(all []candidate, popups []image.Rectangle) []candidate {
-	stages := []image.Rectangle{p.Rect}
-	for _, c := range all {
-		large := float64(pixel.Area(c.box)) >= minStage*float64(pixel.Area(p.Rect))
-		if large && len(stages) <= maxStages {
-			stages = append(stages, c.box)
-		}
-	}
-	var pairs []candidate
-	for _, stage := range stages {
-		rest := p.gamut(p.Rect, append([]image.Rectangle{stage}, popups...)...)
-		for _, c := range all {
-			fits := c.box.In(stage.Inset(-border)) && float64(pixel.Area(c.box)) <= maxSheet*float64(pixel.Area(stage))
-			if !fits || c.box.Dy() < 2*shortSide {
-				continue
-			}
-			c.stage, c.out = stage, p.gamut(stage, append([]image.Rectangle{c.box}, popups...)...)
-			bounded := rest.count == 0 || rest.beyond(c.out) >= squeeze
-			if bounded && c.out.count > 0 && c.in.beyond(c.out) >= squeeze {
-				pairs = append(pairs, c)
-			}
-		}
-	}
-	return pairs
-}
+// share returns the area of a over that of b.
+func share(a, b image.Rectangle) float64 { return float64(pixel.Area(a)) / float64(pixel.Area(b)) }

@@ -1,0 +1,141 @@
+package layer
+
+import (
+	"cmp"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/descry/descry/internal/pixel"
+)
+
+const (
+	minStage  = 0.15 // the least share of the screen that a backdrop covers
+	maxSheet  = 0.9  // the greatest share of its backdrop that a sheet hides
+	maxPlain  = 0.5  // and that it hides if brightness alone is to tell; a page beside a dark sidebar is larger
+	maxStages = 8    // frames of each sort that are tried as the extent of a backdrop
+	fewMarks  = 40   // tiles, or about four words: fewer do not show what colours an area has
+
+	// These are levels of 255.
+	squeeze = 8   // by which a sheet's colours have to outreach those under a backdrop
+	dimmed  = 160 // the brightest that anything is under a plainly dark backdrop; a dark theme's text is brighter
+	lit     = 220 // the darkest ground of a light sheet
+)
+
+// topSheet returns the frame that most likely lies on a backdrop, if one does.
+func (p *plane) topSheet(all []candidate, popups []image.Rectangle) (candidate, bool) {
+	var sheets, plain []verdict
+	for _, c := range p.staged(all, popups) {
+		odds, _ := fitted().judge(p.clues(c))
+		v := verdict{c, sheet, odds[sheet]}
+		if odds[sheet]+odds[astride] >= sureSheet && v.odds > leastFit && !c.band() {
+			sheets = append(sheets, v)
+		}
+		if p.litOnDimmed(c) {
+			plain = append(plain, v)
+		}
+	}
+	if len(plain) > 0 {
+		widest := slices.MaxFunc(plain, func(a, b verdict) int {
+			return cmp.Or(pixel.Area(a.stage)-pixel.Area(b.stage), pixel.Area(a.box)-pixel.Area(b.box))
+		})
+		// A dimmed canvas outreaches the page around it too, by being darker.
+		if len(sheets) == 0 || same(surest(sheets).box, widest.stage) {
+			return widest.candidate, true
+		}
+	}
+	if len(sheets) == 0 {
+		return candidate{}, false
+	}
+	top := surest(sheets)
+	parts := slices.DeleteFunc(sheets, func(v verdict) bool { return !p.overshoots(top.candidate, v.candidate) })
+	if len(parts) > 0 {
+		top = surest(parts)
+	}
+	return top.candidate, true
+}
+
+func surest(all []verdict) verdict {
+	return slices.MaxFunc(all, func(a, b verdict) int { return cmp.Compare(a.odds, b.odds) })
+}
+
+// band reports whether c is a stretch of the page between two rules: it runs
+// right across its stage, and has the same ground as the rest.
+func (c candidate) band() bool {
+	inner := c.stage.Inset(border)
+	left, right := c.box.Min.X <= inner.Min.X, c.box.Max.X >= inner.Max.X
+	top, bottom := c.box.Min.Y <= inner.Min.Y, c.box.Max.Y >= inner.Max.Y
+	across := left == right && top == bottom && left != top
+	return across && math.Abs(c.in.high.at(0.5)-c.out.high.at(0.5)) < squeeze
+}
+
+// litOnDimmed reports whether c is light up to its sides, with nothing bright
+// in the rest of its stage. That is a backdrop, wherever on it the sheet stands.
+func (p *plane) litOnDimmed(c candidate) bool {
+	if c.out.count < fewMarks || c.out.ceiling() > dimmed || share(c.box, c.stage) > maxPlain {
+		return false
+	}
+	return p.along(c.box.Inset(2*border)).at(0.1) >= lit
+}
+
+// along counts the levels along the sides of r.
+func (p *plane) along(r image.Rectangle) *histogram {
+	h, a := new(histogram), p.axes()[0]
+	for x := r.Min.X; x < r.Max.X; x++ {
+		h[a.at(x, r.Min.Y)]++
+		h[a.at(x, r.Max.Y-1)]++
+	}
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		h[a.at(r.Min.X, y)]++
+		h[a.at(r.Max.X-1, y)]++
+	}
+	return h
+}
+
+// overshoots reports whether whole is part, and a strip that is under the backdrop.
+func (p *plane) overshoots(whole, part candidate) bool {
+	if whole.stage != part.stage || !part.box.In(whole.box.Inset(-border)) {
+		return false
+	}
+	strip := p.gamut(whole.box, part.box)
+	return strip.count >= fewMarks && strip.beyond(whole.out) < squeeze
+}
+
+// stages returns the areas that a backdrop could cover: the screen, the largest
+// frames, and the largest that are dim inside a brighter page.
+func (p *plane) stages(all []candidate) []image.Rectangle {
+	stages := []image.Rectangle{p.Rect}
+	for i, c := range all {
+		if share(c.box, p.Rect) < minStage || len(stages) > 2*maxStages {
+			break
+		}
+		dim := p.along(c.box.Inset(border)).at(1-stray) <= dimmed && c.out.ceiling() >= lit
+		if i < maxStages || dim {
+			stages = append(stages, c.box)
+		}
+	}
+	return stages
+}
+
+// staged pairs the frames with the stages: the screen, or a frame that is duller
+// than what is around it, such as a canvas in a page. Only pairs that show a
+// backdrop's squeeze are returned.
+// Popups may be over the backdrop, so their colours do not count.
+func (p *plane) staged(all []candidate, popups []image.Rectangle) []candidate {
+	var pairs []candidate
+	for _, stage := range p.stages(all) {
+		rest := p.gamut(p.Rect, append([]image.Rectangle{stage}, popups...)...)
+		for _, c := range all {
+			fits := c.box.In(stage.Inset(-border)) && share(c.box, stage) <= maxSheet
+			if !fits || c.box.Dy() < 2*shortSide {
+				continue
+			}
+			c.stage, c.out = stage, p.gamut(stage, append([]image.Rectangle{c.box}, popups...)...)
+			bounded := rest.count == 0 || rest.beyond(c.out) >= squeeze
+			if bounded && c.out.count > 0 && c.in.beyond(c.out) >= squeeze {
+				pairs = append(pairs, c)
+			}
+		}
+	}
+	return pairs
+}
