@@ -162,3 +162,8 @@ func (s Style) Matches(t Style) bool {
 
 // Outranks reports whether s is plainly larger or bolder than t, as a heading is.
 func (s Style) Outranks(t Style) bool { return s.size >= 1.15*t.size || s.weight >= 1.3*t.weight }
+
+// Equals reports whether s and t have one size, weight and colour.
+func (s Style) Equals(t Style) bool {
+	return math.Abs(s.size-t.size) <= 0.08*t.size && s.Rivals(t) && t.Rivals(s)
+}

@@ -188,3 +188,37 @@ func (t Tint) Differs(u Tint) bool { return math.Hypot(t.red-u.red, t.blue-u.blu
 
 // Coloured reports whether t is no grey.
 func (t Tint) Coloured() bool { return t.Differs(Tint{}) }
+
+// offPill returns the box of the text on a filled pill that hugs it, or r if it is none.
+func offPill(img *image.RGBA, r image.Rectangle) image.Rectangle {
+	const lowest, solidRim = 11, 0.9
+	w, h := r.Dx(), r.Dy()
+	if h < lowest || w*4 < h*5 {
+		return r
+	}
+	top := image.Rect(r.Min.X+h/2, r.Min.Y+1, r.Max.X-h/2+1, r.Min.Y+2)
+	fill := at(img, pixel.Center(top).X, top.Min.Y)
+	filled := min(share(img, top, fill, faint), share(img, top.Add(image.Pt(0, h-3)), fill, faint)) >= solidRim
+	if !filled || pixel.Distance(fill, Background(img, r.Inset(-1))) <= plain {
+		return r
+	}
+	var text image.Rectangle
+	for y := r.Min.Y + 2; y < r.Max.Y-2; y++ {
+		from, to := r.Min.X, r.Max.X-1
+		for from < to && pixel.Distance(at(img, from, y), fill) > faint {
+			from++
+		}
+		for from < to && pixel.Distance(at(img, to, y), fill) > faint {
+			to--
+		}
+		for x := from; x < to; x++ {
+			if pixel.Distance(at(img, x, y), fill) > plain {
+				text = text.Union(image.Rect(x, y, x+1, y+1))
+			}
+		}
+	}
+	if text.Dy() <= minHeight {
+		return r
+	}
+	return text
+}

@@ -38,6 +38,9 @@ func linesIn(f *coords.Frame, area image.Rectangle) []image.Rectangle {
 			boxes = append(boxes, splitIcons(f.Image, r)...)
 		}
 	}
+	for i, box := range boxes {
+		boxes[i] = offPill(f.Image, box)
+	}
 	Sort(boxes, func(r image.Rectangle) image.Rectangle { return r })
 	return boxes
 }

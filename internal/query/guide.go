@@ -104,6 +104,9 @@ func (g guide) variants(r Reading, like likeness) []Reading {
 	for i, s := range r.Scopes {
 		var options []Scope
 		for _, label := range g.meant(name{s.Label, s.Kind, s.Own, false, true}, like) {
+			if label != s.Label && Within(r.Label, label) { // "Open in New Browser" is part of one label
+				continue
+			}
 			option := s
 			option.Label = label
 			options = append(options, option)
@@ -162,7 +165,7 @@ func (g guide) numbers(n name, t shown) bool {
 func (q Query) Needles() []string {
 	var needles []string
 	for _, label := range q.Labels() {
-		for _, p := range (name{label: label, own: true}).phrasings() {
+		for _, p := range (name{label: label, kind: Field, own: true}).phrasings() {
 			for word := range strings.FieldsSeq(p.label) {
 				if !is(word, "slight", "after") {
 					needles = append(needles, strings.TrimSuffix(singular(word), "y"))

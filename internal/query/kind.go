@@ -15,6 +15,7 @@ const (
 	Link     Kind = "link"
 	Tab      Kind = "tab"
 	MenuItem Kind = "menu item"
+	Page     Kind = "page" // a number in a pager
 	Option   Kind = "option"
 	Item     Kind = "item"
 	File     Kind = "file"
@@ -77,7 +78,7 @@ func (k Kind) In(kinds ...Kind) bool { return slices.Contains(kinds, k) }
 // OnLabel reports whether a thing of this kind is where its label is, so that
 // pixels, which show no roles, may stand in for it. It is true for no kind.
 func (k Kind) OnLabel() bool {
-	return k.In("", Button, Link, Tab, MenuItem, Option, Item, File, Text, Heading, Header, Cell, Value, Node, Tile)
+	return k.In("", Button, Link, Tab, MenuItem, Page, Option, Item, File, Text, Heading, Header, Cell, Value, Node, Tile)
 }
 
 // Control reports whether a thing of this kind takes a value, and is named by a caption.
@@ -206,8 +207,8 @@ func kindBefore(n noun) []noun {
 		if said, ok := kindPhrase(words); ok {
 			m.kind, m.holder = said.kind, said.holder
 			m.label = labelAfter(words, said.kind, rest)
-		} else if _, ok := lookUp(words, known("counted")); ok && len(rest) == 1 && rest[0].short() {
-			m.label = rest
+		} else if kind, ok := lookUp(words, known("counted")); ok && len(rest) == 1 && rest[0].short() && !unicode.IsUpper(first(words)) {
+			m.label, m.kind = rest, Kind(kind)
 		} else if label, ok := heldIn(rest); ok && words[0].is("thing") && cut == 1 && n.article { // "the order that is Late"
 			m.kind, m.label = Row, label
 		} else {

@@ -17,9 +17,9 @@ type name struct {
 // phrasings returns n, and n in each of its synonyms.
 func (n name) phrasings() []name {
 	out := []name{n}
-	for _, class := range [...]string{"same", "akin"} {
-		if n.quoted || class == "akin" && !n.own {
-			break
+	for _, class := range [...]string{"same", "caption", "akin"} {
+		if n.quoted || class == "akin" && !n.own || class == "caption" && !n.kind.Control() && n.kind != Column {
+			continue
 		}
 		phrases := vocabulary()[class]
 		var group string
@@ -68,9 +68,6 @@ func (n name) rewrites(t shown) bool {
 	}
 	if n.quoted {
 		return false
-	}
-	if t.folded == n.label+" changes" {
-		return true
 	}
 	words := gist(t.plain)
 	if len(words) > 2 && strings.Trim(words[0], "0123456789") == "" { // "8 friend requests"

@@ -93,12 +93,12 @@ func onSide(heads []parse, side Side, n int) []parse {
 	return out
 }
 
-// possessed reads "Order 1044's Edit button". It is the main reading only after
-// an article, since labels have possessives too: "Today's deals".
+// possessed reads "Order 1044's Edit button". It is never the main reading,
+// since labels have possessives too: "Today's deals".
 func possessed(ts tokens, depth int) []parse {
 	for i := 1; i < len(ts); i++ {
 		owner, ok := ts[:i].owner()
-		if !ok {
+		if !ok || slices.ContainsFunc(owner, func(t token) bool { return t.is("after") }) {
 			continue
 		}
 		out := within(phrases(ts[i:], depth-1), Of, owner, 1)

@@ -87,6 +87,9 @@ func (r Reading) senses() []Reading {
 // namesRow reports whether s may be one row of a table.
 func (s Scope) namesRow() bool { return s.Inside() && slices.Contains(s.Holders(), Row) }
 
+// namesOnlyRow reports whether s is a row before all else.
+func (s Scope) namesOnlyRow() bool { return s.Inside() && s.Holders()[0] == Row }
+
 // underHeader takes r's label for a column's, as in "the Total of Order 1044".
 func (r Reading) underHeader() Reading {
 	column := Scope{Relation: In, Label: r.Label, Own: r.Own, Kind: Column, Implied: r.Kind != Cell}

@@ -170,7 +170,7 @@ func (b *builder) cell(header, row scene.ID, kind query.Kind) (scene.ID, bool) {
 	}
 	if content.Box.Empty() {
 		content.Box = area
-	} else if shape, ok := ink.Shape(b.Frame, content.Box); ok {
+	} else if shape, ok := b.Ground.Shape(content.Box); ok {
 		area = shape
 	}
 	content.Confidence = text.Clear // it was found by its header and row, however its own text reads

@@ -102,7 +102,7 @@ func (b *builder) outlineAround(box image.Rectangle) {
 	const reach = 12 // heights of the text
 	for _, l := range b.Text {
 		if gap := ink.Gap(l.Box, box); gap.Y < l.Box.Dy() && gap.X < reach*l.Box.Dy() {
-			if shape, ok := ink.Shape(b.Frame, l.Box); ok && ink.Centred(shape, l.Box) {
+			if shape, ok := b.Ground.Shape(l.Box); ok && ink.Centred(shape, l.Box) {
 				b.node(b.label(l.Line)).Box = b.Frame.Box(shape)
 			}
 		}

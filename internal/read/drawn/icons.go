@@ -17,6 +17,8 @@ func (b *builder) icons(r query.Reading) []scene.ID {
 	if classes == nil {
 		return nil
 	}
+	// With no kind, "options" is as likely part of "Advanced options" as a gear.
+	worded := r.Kind == "" && slices.ContainsFunc(b.Text, func(l text.Run) bool { return query.Within(r.Label, l.Folded) })
 	var ids []scene.ID
 	for _, m := range b.Marks {
 		chance := m.Chance(classes...)
@@ -27,7 +29,7 @@ func (b *builder) icons(r query.Reading) []scene.ID {
 		id := b.icon(m, r.Kind)
 		n := b.node(id)
 		n.Text, n.Confidence = r.Label, chance
-		n.Names = append(n.Names, scene.Name{Label: r.Label, Pictured: true, Doubtful: chance < mark.Sure})
+		n.Names = append(n.Names, scene.Name{Label: r.Label, Pictured: true, Doubtful: chance < mark.Sure || worded})
 		ids = append(ids, id)
 	}
 	return ids

@@ -3,8 +3,10 @@ package drawn
 import (
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/layer"
 	"github.com/descry/descry/internal/read/region"
@@ -14,15 +16,25 @@ import (
 
 // This file adds the things that show their label on themselves.
 
+// pagePitch is the most between the numbers of a pager, in their heights.
+const pagePitch = 5
+
 // written adds what stands at each spot, unless the pixels rule out its kind.
 func (b *builder) written(r query.Reading, spots []text.Spot) []scene.ID {
 	var ids []scene.ID
 	for _, spot := range spots {
+		// As in the DOM, a field's label stands for the field.
+		if field, ok := b.fieldOf(spot); ok && r.Kind == "" {
+			id := b.name(b.control(field, spot.Line), scene.Name{Label: r.Label}, spot)
+			b.node(id).Kinds[""] = scene.Possible
+			ids = append(ids, id)
+			continue
+		}
 		id := b.name(b.label(spot.Line), scene.Name{Label: r.Label}, spot)
 		n := b.node(id)
 		n.Kinds[r.Kind] = b.fitOf(r.Kind, spot, spots)
 		n.State.Greyed = layer.Greyed(b.Frame, spot.Box, b.lines)
-		if shape, ok := ink.Shape(b.Frame, spot.Box); ok && !spot.InProse {
+		if shape, ok := b.Ground.Shape(spot.Box); ok && !spot.InProse {
 			n.Box = b.Frame.Box(shape)
 		}
 		ids = append(ids, id)
@@ -41,15 +53,20 @@ func (b *builder) fitOf(kind query.Kind, spot text.Spot, all []text.Spot) scene.
 		prominent := ink.StyleOf(img, heading.Box).Outranks(ink.StyleOf(img, button.Box)) || b.titlesDialog(heading.Box)
 		return prominent && onButton(button) && !onButton(heading)
 	}
+	_, captions := b.fieldOf(spot)
 	var ruledOut bool
 	switch kind {
 	case query.Button:
-		ruledOut = slices.ContainsFunc(all, func(s text.Spot) bool { return heads(spot, s) }) || !onButton(spot) && b.headsField(spot)
+		ruledOut = slices.ContainsFunc(all, func(s text.Spot) bool { return heads(spot, s) }) || captions
 	case query.Heading:
 		ruledOut = slices.ContainsFunc(all, func(s text.Spot) bool { return heads(s, spot) })
 	case query.Tile:
-		_, outlined := ink.Outline(b.Frame, spot.Box)
-		ruledOut = !outlined || b.headsField(spot)
+		_, outlined := b.Ground.Outline(spot.Box)
+		ruledOut = !outlined || captions
+	case query.Page:
+		ruledOut = !slices.ContainsFunc(b.Runs, func(l text.Run) bool {
+			return l.Numeric() && l.Box != spot.Box && ink.Level(l.Box, spot.Box) && ink.Gap(l.Box, spot.Box).X <= pagePitch*spot.Box.Dy()
+		})
 	}
 	if ruledOut {
 		return scene.RuledOut
@@ -57,13 +74,23 @@ func (b *builder) fitOf(kind query.Kind, spot text.Spot, all []text.Spot) scene.
 	return scene.Possible
 }
 
-// headsField reports whether spot is the label just over a field.
-func (b *builder) headsField(spot text.Spot) bool {
-	return slices.ContainsFunc(b.Controls(), func(c region.Control) bool {
+// fieldOf returns the input that spot is plainly the label of: it is tight over it, or ends in a colon or a star.
+func (b *builder) fieldOf(spot text.Spot) (region.Control, bool) {
+	h, img := spot.Box.Dy(), b.Frame.Image
+	found := those(b.Controls(), func(c region.Control) bool {
 		caption, ok := captionAt(c, spot.Box)
-		tight := ink.Gap(spot.Box, c.Box).Y < spot.Box.Dy() && max(spot.Box.Min.X-c.Box.Min.X, c.Box.Min.X-spot.Box.Min.X) <= spot.Box.Dy()/3
-		return ok && caption.Place == region.Over && tight && !c.Doubtful
+		if !ok || c.Doubtful || caption.Doubtful || c.Kinds[query.Field] == scene.RuledOut || caption.Place >= region.Within {
+			return false
+		}
+		tight := caption.Place == region.Over && ink.Gap(spot.Box, c.Box).Y <= h*5/4 && pixel.Abs(spot.Box.Min.X-c.Box.Min.X) <= h/3
+		link := ink.TintOf(img, spot.Box).Coloured()
+		return tight && !link || strings.TrimRight(spot.Text, ":：*") != spot.Text
 	})
+	if len(found) != 1 || spot.InProse {
+		return region.Control{}, false
+	}
+	_, onButton := b.Button(spot.Box)
+	return found[0], !onButton
 }
 
 // buttons adds each text that is alone on a button.

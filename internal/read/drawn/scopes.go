@@ -84,7 +84,7 @@ func (b *builder) neighbours(targets []scene.ID, label image.Rectangle, testFor 
 
 // fill notes which of the targets lie in a container. Its own label does not, nor what floats over it.
 func (b *builder) fill(holder scene.ID, targets []scene.ID) {
-	area, named := b.regions[holder], len(b.node(holder).Names) > 0
+	area, named := b.regions[holder], b.node(holder).Text != ""
 	for _, id := range targets {
 		r := b.rect(id)
 		own := named && r == b.rect(holder) && b.node(id).Kinds[query.Cell] == scene.RuledOut

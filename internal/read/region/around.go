@@ -143,7 +143,7 @@ type neighbourhood struct {
 
 func (s *Map) neighbourhood(label image.Rectangle) neighbourhood {
 	h := label.Dy()
-	n := neighbourhood{area: ink.Around(s.Frame, s.outer(label), s.Frame.Image.Rect).Box.Union(label), list: label}
+	n := neighbourhood{area: s.Ground.Around(s.outer(label)).Box.Union(label), list: label}
 	n.line = image.Rect(n.area.Min.X, label.Min.Y, n.area.Max.X, label.Max.Y)
 	n.bar = n.area.Dy() <= tallestBar*h && n.area.Dx() > 2*label.Dx()
 	n.abreast = slices.ContainsFunc(s.Runs, func(l text.Run) bool { return !l.Box.Overlaps(label) && ink.Level(l.Box, label) })

@@ -82,6 +82,13 @@ func (s *Map) captionInputs(inputs, toggles []Control) {
 			before[i] = l
 		}
 	}
+	// A label that is close over one input does not name another that is far off.
+	for i, l := range before {
+		owner := slices.Index(over, l)
+		if owner >= 0 && !l.Empty() && ink.Gap(l, inputs[owner].Box).Y <= 2*l.Dy() && ink.Gap(l, inputs[i].Box).X > 2*closeBy*l.Dy() && before[owner].Empty() {
+			before[i] = image.Rectangle{}
+		}
+	}
 	for i := range inputs {
 		c := &inputs[i]
 		if l := over[i]; !l.Empty() {

@@ -14,7 +14,7 @@ import (
 func (s *Map) card(label image.Rectangle) (image.Rectangle, []text.Run) {
 	img := s.Frame.Image
 	limit := label.Inset(-30 * label.Dy()).Intersect(img.Rect)
-	area, style := ink.Around(s.Frame, label, limit).Box, ink.StyleOf(img, label)
+	area, style := s.Ground.Around(label).Box, ink.StyleOf(img, label)
 	others := slices.DeleteFunc(s.Inside(area), func(l text.Run) bool { return l.Box.Overlaps(label) })
 	if !area.In(limit.Inset(1)) || area.Dy() > tallestCard*label.Dy() || slices.ContainsFunc(others, func(l text.Run) bool {
 		return ink.Aligned(l.Box, label) && ink.StyleOf(img, l.Box).Rivals(style) && !s.onButton(l.Box, area)

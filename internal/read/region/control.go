@@ -61,10 +61,13 @@ func (s *Map) input(p ink.Plate) (Control, bool) {
 	box, img := p.Box, s.Frame.Image
 	tall := box.Dy() > s.px(tallestLine)
 	sized := box.Dy() >= s.px(lowestInput) && box.Dy() <= s.px(tallestInput) && box.Dx() >= s.px(narrowestInput) && box.Dx()*5 >= box.Dy()*6
-	if !sized || box.Dx() >= img.Rect.Dx()-1 || s.tiled(box) || s.holdsPlate(box) {
+	if !sized || box.Dx() >= img.Rect.Dx()-1 || s.holdsPlate(box) {
 		return Control{}, false
 	}
 	held := slices.DeleteFunc(s.Inside(box), func(l text.Run) bool { return !l.Box.In(box.Inset(-1)) })
+	if s.tiled(box) && (tall || !s.prompts(box, held)) {
+		return Control{}, false
+	}
 	bordered, underlined := ink.Bordered(img, p, s.px(thickestLine))
 	coloured := int(max(p.Colour[0], p.Colour[1], p.Colour[2])-min(p.Colour[0], p.Colour[1], p.Colour[2])) > vivid
 	caret := s.caret(box)
@@ -80,15 +83,21 @@ func (s *Map) input(p ink.Plate) (Control, bool) {
 	case coloured, !s.typedLike(box, held):
 		return Control{}, false
 	}
-	for _, l := range held {
+	for i, l := range held {
 		faint := ink.Contrast(img, l.Box) <= muted
-		if faint && (!tall || len(held) == 1) || !tall && (bordered || underlined || opens) {
+		if faint && (!tall || i == 0 && len(held) <= 2) || !tall && (bordered || underlined || opens) {
 			c.Captions = append(c.Captions, Caption{Box: l.Box, Place: Within})
 		}
 	}
 	// A tinted strip with plain text on it is as likely a selected item, unless something captions it.
-	c.Doubtful = !bordered && !opens && len(c.Captions) == 0 || tall && len(held) > 1
+	c.Doubtful = !bordered && !opens && len(c.Captions) == 0 || tall && len(held) > 2
 	return c, true
+}
+
+// prompts reports whether box holds a faint text and a magnifier, as a search field with no outline of its own does.
+func (s *Map) prompts(box image.Rectangle, held []text.Run) bool {
+	magnifier := slices.ContainsFunc(s.Marks, func(m mark.Mark) bool { return m.Box.In(box) && m.Chance("search") >= probable })
+	return magnifier && len(held) == 1 && ink.Contrast(s.Frame.Image, held[0].Box) <= muted
 }
 
 // typedLike reports whether the text held in box is set as an input's is: from the left, unless it is a number or a placeholder.
@@ -112,10 +121,9 @@ func (s *Map) typedLike(box image.Rectangle, held []text.Run) bool {
 	if first.Box.Min.X-box.Min.X > indent*h {
 		return false
 	}
-	// A long placeholder, or a short one with an icon at the far end, is in the middle only by chance.
+	// A long placeholder is in the middle only by chance.
 	long := first.Box.Dx() > longText*h && ink.Contrast(s.Frame.Image, first.Box) <= muted
-	spread := s.marked(box) && box.Dx() > 2*first.Box.Dx()+indent*h
-	return !s.centredOn(box) || long || spread
+	return !s.centredOn(box) || long
 }
 
 func (s *Map) marked(box image.Rectangle) bool {
@@ -125,7 +133,8 @@ func (s *Map) marked(box image.Rectangle) bool {
 // holdsPlate reports whether box has a button or a field on it that is too large to be a tag in an input.
 func (s *Map) holdsPlate(box image.Rectangle) bool {
 	return slices.ContainsFunc(s.plates(), func(p ink.Plate) bool {
-		large := p.Box.Dx() > s.px(caretRoom) && (box.Dy() > s.px(tallestLine) || p.Box.Dx()*2 > box.Dx())
+		tab := p.Box.Dy()*5 >= box.Dy()*4 && min(p.Box.Min.X-box.Min.X, box.Max.X-p.Box.Max.X) > s.px(lowestInput)
+		large := p.Box.Dx() > s.px(caretRoom) && (box.Dy() > s.px(tallestLine) || p.Box.Dx()*2 > box.Dx() || tab)
 		return p.Box != box && p.Box.In(box) && large
 	})
 }

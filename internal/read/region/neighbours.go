@@ -30,7 +30,7 @@ func (s *Map) Beside(label image.Rectangle) func(image.Rectangle) bool {
 func (s *Map) Stacked(label image.Rectangle) func(image.Rectangle) bool {
 	section, _ := s.Section(label)
 	headed := s.branch(label)
-	if _, cell := ink.Shape(s.Frame, label); cell && s.heads(label) {
+	if _, cell := s.Ground.Shape(label); cell && s.heads(label) {
 		headed = s.column(label)
 	}
 	return func(r image.Rectangle) bool {

@@ -19,7 +19,7 @@ func (s *Map) section(title image.Rectangle) image.Rectangle {
 
 func (s *Map) findSection(title image.Rectangle) image.Rectangle {
 	h := title.Dy()
-	own := ink.Around(s.Frame, title, s.Frame.Image.Rect).Box
+	own := s.Ground.Around(title).Box
 	area := own
 	titleBar := own.Dy() <= tallestRow*h && own.Dx() < s.Frame.Image.Rect.Dx() && len(s.Inside(own)) == 1
 	if below, ok := s.beneath(title, 3*h); ok && !titleBar && below.Dy() > 4*h && below.Dx()*5 < own.Dx()*4 {
@@ -41,10 +41,13 @@ func (s *Map) findSection(title image.Rectangle) image.Rectangle {
 			}
 			area.Max.Y = next.Max.Y
 		}
-		if own.Dy() <= tallestRow*h && !s.hasPeerUnder(title, own) {
-			area.Max.Y = max(area.Max.Y, ink.Foot(s.Frame.Image, own))
+		// Under a card's own header, only another such title starts something new.
+		foot := ink.Foot(s.Frame.Image, own)
+		header := own.Dy() <= tallestRow*h && foot > own.Max.Y+2*h && !s.hasPeerUnder(title, own)
+		if header {
+			area.Max.Y = max(area.Max.Y, foot)
 		}
-		area = s.upToNextHeading(area, title)
+		area = s.upToNextHeading(area, title, header)
 	}
 	return area
 }
@@ -57,17 +60,20 @@ func (s *Map) beneath(box image.Rectangle, reach int) (image.Rectangle, bool) {
 	}
 	const border = 6 // pixels; past the thickest usual line
 	x, y := pixel.Center(box).X, rule.Max.Y+border
-	return ink.Around(s.Frame, image.Rect(x, y, x+1, y+1), s.Frame.Image.Rect).Box, true
+	return s.Ground.Around(image.Rect(x, y, x+1, y+1)).Box, true
 }
 
 // upToNextHeading cuts area down to what title heads. Any text as prominent as
-// the title, beside it or further down, may start another section.
-func (s *Map) upToNextHeading(area, title image.Rectangle) image.Rectangle {
+// the title, beside it or further down, may start another section, or only
+// text that is set just like it.
+func (s *Map) upToNextHeading(area, title image.Rectangle, equalsOnly bool) image.Rectangle {
 	img, h := s.Frame.Image, title.Dy()
 	style := ink.StyleOf(img, title)
 	rival := func(l text.Run) bool {
 		figure := l.Box.Dy()*2 > h*3 && strings.ContainsFunc(l.Text, unicode.IsDigit) && !strings.ContainsFunc(l.Text, unicode.IsLetter) // a price or a total
-		return !l.Box.Overlaps(title) && !figure && ink.StyleOf(img, l.Box).Rivals(style) && (!s.onButton(l.Box, area) || s.onButton(title, area))
+		other := ink.StyleOf(img, l.Box)
+		prominent := other.Rivals(style) && (!equalsOnly || other.Equals(style))
+		return !l.Box.Overlaps(title) && !figure && prominent && (!s.onButton(l.Box, area) || s.onButton(title, area))
 	}
 	if title.Min.Y-area.Min.Y > 3*h && slices.ContainsFunc(s.Inside(area), func(l text.Run) bool { return l.Box.Max.Y < title.Min.Y && rival(l) }) {
 		area.Min.Y = title.Min.Y - h/2
@@ -104,7 +110,7 @@ func (s *Map) upToNextHeading(area, title image.Rectangle) image.Rectangle {
 
 // onButton reports whether label is in the middle of a shape that is low, and narrower than area.
 func (s *Map) onButton(label, area image.Rectangle) bool {
-	shape, ok := ink.Outline(s.Frame, label)
+	shape, ok := s.Ground.Outline(label)
 	return ok && ink.Centred(shape.Box, label) && shape.Box.Dy() <= 4*label.Dy() && shape.Box.Dx() < area.Dx()-label.Dy()
 }
 

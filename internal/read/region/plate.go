@@ -62,13 +62,17 @@ func (s *Map) tiled(box image.Rectangle) bool {
 	return pixel.Abs(stack[0].Dy()-box.Dy()) > s.px(thickestLine) || len(s.touching(stack[0], true)) > 1 || len(s.touching(box, false)) > 0
 }
 
-// centredOn reports whether all the ink on a plate is in its middle, as on a button.
+// centredOn reports whether all the ink on a plate stands together in its middle, as on a button.
 func (s *Map) centredOn(plate image.Rectangle) bool {
 	var content image.Rectangle
 	for _, l := range s.Runs {
-		if l.Box.In(plate) {
-			content = content.Union(l.Box)
+		if !l.Box.In(plate) {
+			continue
 		}
+		if !content.Empty() && ink.Gap(content, l.Box).X > closeBy*max(l.Box.Dy(), content.Dy()) {
+			return false
+		}
+		content = content.Union(l.Box)
 	}
 	left, right := content.Min.X-plate.Min.X, plate.Max.X-content.Max.X
 	return !content.Empty() && pixel.Abs(left-right) <= content.Dy()

@@ -26,8 +26,8 @@ type Map struct {
 
 	plates func() []ink.Plate
 	tables func() []Region
-	// sections remembers the area under each title, and rows that of each label.
-	sections, rows sync.Map
+	// These remember the areas of each label.
+	sections, rows, columns sync.Map
 }
 
 // New returns the map of a sheet, whose runs of ink are lines.
@@ -141,7 +141,7 @@ func (s *Map) titles(label image.Rectangle) bool {
 
 // outer returns the shape around a label, or else the label.
 func (s *Map) outer(label image.Rectangle) image.Rectangle {
-	if shape, ok := ink.Shape(s.Frame, label); ok {
+	if shape, ok := s.Ground.Shape(label); ok {
 		return shape.Inset(-2)
 	}
 	return label

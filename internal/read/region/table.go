@@ -27,7 +27,7 @@ func (s *Map) findRow(label image.Rectangle) image.Rectangle {
 	if l, ok := s.Next(label, 1); ok && ink.Aligned(l.Box, label) && !ink.StyleOf(s.Frame.Image, l.Box).Rivals(ink.StyleOf(s.Frame.Image, label)) {
 		row.Max.Y = max(row.Max.Y, l.Box.Min.Y)
 	}
-	own, _ := ink.Outline(s.Frame, label)
+	own, _ := s.Ground.Outline(label)
 	var rules []image.Rectangle
 	for _, dir := range []int{-1, 1} {
 		// Pass the edges of badges and buttons, which span nothing else in the row.
@@ -149,12 +149,16 @@ func (s *Map) inOtherRow(area, label, box image.Rectangle) bool {
 // column returns the area under a header, as wide as its cell or, where there
 // are no lines, as the text below it.
 func (s *Map) column(header image.Rectangle) image.Rectangle {
+	return remembered(&s.columns, header, s.findColumn)
+}
+
+func (s *Map) findColumn(header image.Rectangle) image.Rectangle {
 	if lane, ok := s.lane(header); ok {
 		return lane
 	}
 	column := image.Rect(header.Min.X, header.Max.Y, header.Max.X, s.Frame.Image.Rect.Dy())
 	bounds := s.row(header)
-	cell, ruled := ink.Shape(s.Frame, header)
+	cell, ruled := s.Ground.Shape(header)
 	if !ruled {
 		if stack, ok := s.stack(header); ok {
 			return stack
@@ -182,7 +186,7 @@ func (s *Map) column(header image.Rectangle) image.Rectangle {
 // lane returns the area under a header that has a tall panel to itself, as on a board.
 func (s *Map) lane(header image.Rectangle) (image.Rectangle, bool) {
 	screen, h := s.Frame.Image.Rect, header.Dy()
-	area := ink.Around(s.Frame, header, screen).Box
+	area := s.Ground.Around(header).Box
 	if area.Dy() <= tallestRow*h || area.Dx()*2 > screen.Dx() || header.Min.Y-area.Min.Y > 4*h {
 		return image.Rectangle{}, false
 	}

@@ -73,7 +73,9 @@ func (s *Sheet) weigh(label string, suspects []Run, opinions [][]Line) {
 	for i, l := range suspects {
 		reads := []Run{l}
 		for _, o := range opinions[i] {
-			reads = append(reads, newRun(o))
+			read := newRun(o)
+			read.accentless = l.accentless
+			reads = append(reads, read)
 		}
 		best, verdict := vote(want, reads)
 		if verdict == different && length(l.keys[0]) > 1 && strings.Contains(want, l.keys[0]) && ink.Cut(s.Frame.Image, l.Box) {

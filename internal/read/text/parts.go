@@ -26,7 +26,7 @@ func (s *Sheet) parts(l Run) []Run {
 	var tint ink.Tint
 	parted := false // a separator stands before part
 	finish := func(separator bool) {
-		if part.Text != "" && part.Box.Dx() < l.Box.Dx() && (parted || separator || tint.Coloured()) {
+		if part.Text != "" && len(part.Words) < len(words) && (parted || separator || tint.Coloured()) {
 			parts = append(parts, newRun(part))
 		}
 		part, parted = Line{}, separator

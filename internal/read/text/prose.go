@@ -63,7 +63,7 @@ func (s *Sheet) InProse(ctx context.Context, label string) ([]Spot, error) {
 		if !long && key(folded) != key(label) || len(phrases(sentence, label, Run.near)) == 0 {
 			continue
 		}
-		if shape, ok := ink.Shape(s.Frame, sentence.Box); !ok || !ink.Centred(shape, sentence.Box) && shape.Dx() > sentence.Box.Dx()*2 {
+		if shape, ok := s.Ground.Shape(sentence.Box); !ok || !ink.Centred(shape, sentence.Box) && shape.Dx() > sentence.Box.Dx()*2 {
 			sentences, boxes = append(sentences, sentence), append(boxes, sentence.Box)
 		}
 	}

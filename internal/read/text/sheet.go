@@ -16,7 +16,8 @@ import (
 
 // Sheet is a frame's text, and where some labels stand in it. It does not change once made.
 type Sheet struct {
-	Frame *coords.Frame
+	Frame  *coords.Frame
+	Ground *ink.Ground
 	// Runs is every run of ink in reading order, and Text those that are not icons.
 	Runs, Text []Run
 	// Parts are the pieces of Text that are labels too: links in a sentence, and the steps of a breadcrumb.
@@ -44,11 +45,13 @@ type Spot struct {
 // Sheet returns the lines of a survey of f, less its icons.
 func (r *Reader) Sheet(ctx context.Context, f *coords.Frame, lines []Line, icons []Icon) (*Sheet, error) {
 	var err error
-	s := &Sheet{Frame: f, reader: r, labels: map[string]*sighting{"": {}}}
+	s := &Sheet{Frame: f, Ground: ink.NewGround(f, f.Image.Rect), reader: r, labels: map[string]*sighting{"": {}}}
 	if s.Runs, err = r.withoutIcons(ctx, f, lines, icons); err != nil {
 		return nil, err
 	}
-	for _, run := range s.Runs {
+	for i := range s.Runs {
+		s.Runs[i].accentless = r.Languages == ""
+		run := s.Runs[i]
 		if run.wordy() {
 			s.Text = append(s.Text, run)
 			s.Parts = append(s.Parts, s.parts(run)...)

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/descry/descry/internal/query"
 )
 
@@ -68,11 +70,24 @@ type Run struct {
 	keys   []string
 	// icon is set if it is one, whatever it reads as.
 	icon bool
+	// accentless is set if it was read as English, which has no accents to give.
+	accentless bool
 }
 
 func newRun(l Line) Run { return Run{Line: l, Folded: query.Fold(l.Text), keys: spellings(l.Text)} }
 
-func (l Run) says(want string) bool { return slices.Contains(l.keys, want) }
+func (l Run) says(want string) bool {
+	return slices.Contains(l.keys, want) || l.accentless && slices.Contains(l.keys, withoutAccents(want))
+}
+
+func withoutAccents(s string) string {
+	return strings.Map(func(r rune) rune {
+		if base := []rune(norm.NFD.String(string(r)))[0]; base <= unicode.MaxASCII {
+			return base
+		}
+		return r
+	}, s)
+}
 
 // near reports whether l could be a misreading of the key want. The less sure
 // the reading, the more it may differ.

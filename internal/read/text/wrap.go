@@ -38,7 +38,7 @@ func (s *Sheet) wrapped(box image.Rectangle) bool {
 		if dir < 0 && s.flows(other.Box, box) || dir > 0 && s.flows(box, other.Box) {
 			return true
 		}
-		shape, ok := ink.Outline(s.Frame, box.Union(other.Box))
+		shape, ok := s.Ground.Outline(box.Union(other.Box))
 		if ok && len(s.Inside(shape.Box)) <= 3 && (ink.Centred(box, other.Box) || box.Dx()+other.Box.Dx()+2*box.Dy() > shape.Box.Dx()) {
 			return true
 		}
@@ -85,7 +85,7 @@ func (s *Sheet) stacked(want string) []Spot {
 		if below, ok := s.Next(last.Box, 1); ok && s.flows(last.Box, below.Box) {
 			flowing = false
 		}
-		if shape, ok := ink.Outline(s.Frame, whole.Box); flowing || ok && len(s.Inside(shape.Box)) == len(s.Inside(whole.Box)) || !ok && centred {
+		if shape, ok := s.Ground.Outline(whole.Box); flowing || ok && len(s.Inside(shape.Box)) == len(s.Inside(whole.Box)) || !ok && centred {
 			spots = append(spots, Spot{Line: whole.Line, Doubtful: whole.Confidence < 0.7})
 		} else {
 			spots = append(spots, Spot{Line: whole.Line, Doubtful: true})
