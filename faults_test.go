@@ -18,7 +18,7 @@ import (
 )
 
 // mended lists the kinds in testdata/faults/cases.json that must pass.
-var mended = []string{"press"}
+var mended = []string{"press", "sight", "words"}
 
 // fault is one call on a page, and the results that are right.
 type fault struct {

@@ -10,6 +10,7 @@ import (
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/internal/resolve"
+	"github.com/descry/descry/internal/scene"
 )
 
 // climbDOM runs the selector or the semantic rung.
@@ -22,10 +23,14 @@ func (l *lookup) climbDOM(ctx context.Context, name fallback.Source) (*Found, er
 			l.dom.Status, l.dom.Element, l.dom.Reason = resolve.Found, l.dom.Boxless[0], "the canvas exposes it as text"
 		}
 		found, v = domVerdict(name, l.dom)
+		if name == fallback.Semantic && l.absentFromDOM() {
+			v.Outcome, v.Reason = fallback.NotFound, l.dom.Reason
+		}
 		if l.inDoubt() {
 			v.Outcome, v.Reason = fallback.Unsure, "nothing has that name, but "+l.dom.Doubt+" is there and may be what is meant"
 		}
 		if found != nil {
+			l.wasInDOM = true
 			found.search = func(ctx context.Context) (dom.Result, error) { return l.search(ctx, name) }
 		}
 		return found, v, nil
@@ -64,14 +69,13 @@ func domVerdict(rung fallback.Source, r dom.Result) (*Found, fallback.Verdict) {
 // absentFromDOM reports whether the semantic rung judged every word, found
 // nothing, and saw no surface that could hold more.
 func (l *lookup) absentFromDOM() bool {
-	return l.page.client.uses(fallback.Semantic) && l.dom.Status == resolve.Absent && !l.dom.Surfaces
+	// Pixels cannot tell that there is no spinner, so the one that the DOM had is the one that was meant.
+	drawable := l.dom.Surfaces && (!l.wasInDOM || l.query.Main.Kind != query.Progress)
+	return l.page.client.uses(fallback.Semantic) && l.dom.Status == resolve.Absent && !drawable
 }
 
-// inDoubt reports whether a wait for something to go would take this absence
-// for proof, though the page shows what may be meant in other words.
-func (l *lookup) inDoubt() bool {
-	return l.trace.awaitsGone && l.dom.Status == resolve.Absent && l.dom.Doubt != ""
-}
+// inDoubt reports whether nothing matches, but the page shows what may be meant in other words.
+func (l *lookup) inDoubt() bool { return l.dom.Status == resolve.Absent && l.dom.Doubt != "" }
 
 // unlessDrawnToo lets a match on plain text stand unless a canvas shows the same
 // label. A status line that echoes a node's name must not take its click.
@@ -95,21 +99,25 @@ func (l *lookup) unlessDrawnToo(ctx context.Context, found *Found) (*Found, erro
 	return nil, &Refusal{Outcome: fallback.Ambiguous, Retry: true, Reason: fmt.Sprintf("%s matches, but the label is drawn on a canvas too; name its kind or its scope", e)}
 }
 
-// veto returns what the DOM says against a drawn thing that shows label at p. It
+// veto returns what the DOM says against a drawn thing. It
 // overrules pixels only where it holds what they show: with an element that says
 // something else, or that has this very label and was passed over for its kind or
 // place. A focusable root that wraps a canvas, or a longer name for a drawn label, is no objection.
-func (l *lookup) veto(ctx context.Context, rung fallback.Source, label string, p coords.Point) (string, error) {
+func (l *lookup) veto(ctx context.Context, rung fallback.Source, seen scene.Node) (string, error) {
 	if !l.page.client.uses(fallback.Semantic) {
 		return "", nil
 	}
-	hit, err := l.page.DOM().HitTest(ctx, p)
+	hit, err := l.page.DOM().HitTest(ctx, seen.Point)
 	if err != nil || hit.Surface || hit.Element == nil {
 		return "", err
 	}
 	e, want := hit.Element, l.query.Main
-	name := query.Fold(e.Name)
-	objects := name != "" && (!hit.Canvas || name == query.Fold(label) || !query.Within(query.Fold(label), name))
+	name, label := query.Fold(e.Name), query.Fold(seen.Text)
+	objects := name != "" && (!hit.Canvas || name == label || !query.Within(label, name))
+	if pictured := len(seen.Names) > 0 && seen.Names[0].Pictured; pictured || label == "" && !want.Kind.Control() {
+		// "The trash icon" says how a thing looks, and "the delete button" what it does.
+		objects = objects && pictured && want.Kind != query.Icon && query.OtherIcon(name, label)
+	}
 	if rung == fallback.Model {
 		nearMiss := slices.ContainsFunc(l.dom.Others, func(o *dom.Element) bool { return o.Name == e.Name })
 		objects = objects && name != want.Label && len(l.query.Unjudged) == 0 && (want.Quoted || nearMiss && l.query.Verbatim(want.Label))

@@ -98,6 +98,7 @@ type lookup struct {
 	pixels
 	healing
 	picked     picking
+	wasInDOM   bool // an earlier attempt found an element
 	warned     bool // of a stored heal that cannot be read
 	supervised bool // it has been found again after a slow guard
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/descry/descry/internal/model/ground"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/resolve"
+	"github.com/descry/descry/internal/scene"
 	"github.com/descry/descry/vision"
 )
 
@@ -119,7 +120,7 @@ func ranks(q query.Query) bool {
 
 // contradict returns what masks, the DOM or OCR say against a model's box.
 func (s *sight) contradict(ctx context.Context, box coords.Box) (string, error) {
-	against, err := s.objection(ctx, fallback.Model, s.query.Main.Label, box.Center())
+	against, err := s.objection(ctx, fallback.Model, scene.Node{Text: s.query.Main.Label, Point: box.Center()})
 	if err != nil || against != "" || !s.client.uses(fallback.Text) {
 		return against, err
 	}

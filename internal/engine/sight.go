@@ -25,8 +25,8 @@ type sight struct {
 	scope image.Rectangle
 	// pointer is where the mouse rests, if that is known.
 	pointer *image.Point
-	// veto, if set, returns what the DOM says against an answer at p, or "".
-	veto func(ctx context.Context, rung fallback.Source, label string, p coords.Point) (string, error)
+	// veto, if set, returns what the DOM says against an answer, or "".
+	veto func(ctx context.Context, rung fallback.Source, seen scene.Node) (string, error)
 	// acceptDimmed is [Request.Dimmed].
 	acceptDimmed bool
 
@@ -105,7 +105,7 @@ func (s *sight) text(ctx context.Context) (*Found, fallback.Verdict, error) {
 		return nil, v, nil
 	}
 	n := seen.Nodes[r.Match]
-	against, err := s.objection(ctx, fallback.Text, n.Text, n.Point)
+	against, err := s.objection(ctx, fallback.Text, n)
 	if err != nil || against != "" {
 		return nil, pass("read %q, but %s", n.Text, against), err
 	}
@@ -137,7 +137,7 @@ func (s *sight) resolve(ctx context.Context) (*scene.Scene, resolve.Result, erro
 	left := len(r.Others)
 	for _, id := range r.Others {
 		rival := &seen.Nodes[id]
-		against, err := s.objection(ctx, fallback.Text, rival.Text, rival.Point)
+		against, err := s.objection(ctx, fallback.Text, *rival)
 		if err != nil {
 			return nil, r, err
 		}
@@ -173,15 +173,15 @@ func unreadable(err error) bool {
 	return errors.Is(err, text.ErrUnavailable) || errors.Is(err, text.ErrCrowded)
 }
 
-// objection returns why an answer of rung at p cannot stand, or "".
-func (s *sight) objection(ctx context.Context, rung fallback.Source, label string, p coords.Point) (string, error) {
+// objection returns why an answer of rung cannot stand, or "".
+func (s *sight) objection(ctx context.Context, rung fallback.Source, seen scene.Node) (string, error) {
 	for _, m := range s.masks {
-		if m.Contains(p) {
+		if m.Contains(seen.Point) {
 			return "that place is masked", nil
 		}
 	}
 	if s.veto == nil {
 		return "", nil
 	}
-	return s.veto(ctx, rung, label, p)
+	return s.veto(ctx, rung, seen)
 }

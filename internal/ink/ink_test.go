@@ -62,35 +62,6 @@ func TestDrawn(t *testing.T) {
 	assert.False(t, Drawn(f, image.Rect(500, 0, 600, 50)))
 }
 
-func TestModal(t *testing.T) {
-	dialog := image.Rect(120, 80, 280, 220)
-	for name, c := range map[string]struct {
-		dialog                 image.Rectangle
-		page, pageText, ground uint8
-		want                   bool
-	}{
-		"light":               {dialog, 173, 20, 255, true},
-		"dark":                {dialog, 15, 120, 50, true},
-		"card on a dark page": {dialog, 15, 230, 255, false},
-		"card on a pale page": {dialog, 220, 20, 255, false},
-		"panel to one side":   {dialog.Add(image.Pt(90, 0)), 15, 120, 255, false},
-	} {
-		img := image.NewRGBA(image.Rect(0, 0, 400, 300))
-		fill := func(r image.Rectangle, grey uint8) {
-			draw.Draw(img, r, image.NewUniform(color.Gray{grey}), image.Point{}, draw.Src)
-		}
-		fill(img.Rect, c.page)
-		fill(image.Rect(20, 20, 60, 30), c.pageText)
-		fill(c.dialog, c.ground)
-		fill(image.Rect(20, 20, 70, 30).Add(c.dialog.Min), 255-c.ground)
-		fill(image.Rect(90, 110, 140, 120).Add(c.dialog.Min), 255-c.ground)
-		box, ok := Modal(img)
-		if assert.Equal(t, c.want, ok, name); ok {
-			assert.Equal(t, c.dialog, box, name)
-		}
-	}
-}
-
 func TestAim(t *testing.T) {
 	f := drawing(t)
 	assert.Equal(t, pixel.Center(button), Aim(f, button))

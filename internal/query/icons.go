@@ -44,3 +44,13 @@ func Icons(phrase string) []string {
 	}
 	return nil
 }
+
+// OtherIcon reports whether a folded name speaks of icons, and of none that phrase may mean.
+func OtherIcon(name, phrase string) bool {
+	named := Icons(name)
+	for word := range strings.FieldsSeq(name) {
+		named = append(named, Icons(word)...)
+	}
+	meant := Icons(phrase)
+	return len(named) > 0 && !slices.ContainsFunc(named, func(class string) bool { return slices.Contains(meant, class) })
+}

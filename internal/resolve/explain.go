@@ -83,7 +83,7 @@ func (s search) explain() Result {
 		return result
 	}
 	if near := s.query.Nearly(s.Texts); near != "" {
-		result.Status = Unknown
+		result.Status, result.Nearly = Unknown, near
 		result.Reason += fmt.Sprintf("; %q may be meant", near)
 	}
 	return result

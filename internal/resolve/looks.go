@@ -10,22 +10,35 @@ import (
 // standOut is the share by which the biggest or smallest thing must differ from the next.
 const standOut = 0.015
 
+// Heights of controls that are surely big or small, and how far off one may be, in CSS pixels.
+const bigControl, smallControl, sizeSlack = 36, 30, 12
+
 // looking keeps the matches that no word for a look rules out, and notes how well those suit them.
 func looking(matches []match, looks []string) []match {
 	var kept []match
 	for _, m := range matches {
 		for _, look := range looks {
-			fit, judged := m.Looks[look]
-			if !judged {
-				fit = scene.Unseen
-			}
-			m.looks = min(m.looks, fit)
+			m.looks = min(m.looks, m.suits(look))
 		}
 		if m.looks != scene.RuledOut {
 			kept = append(kept, m)
 		}
 	}
 	return kept
+}
+
+// suits says how well a word for a look suits m.
+func (m match) suits(look string) scene.Fit {
+	switch look {
+	case "big":
+		return scene.FitWithin(bigControl-m.Box.H, sizeSlack)
+	case "small":
+		return scene.FitWithin(m.Box.H-smallControl, sizeSlack)
+	}
+	if fit, judged := m.Looks[look]; judged {
+		return fit
+	}
+	return scene.Unseen
 }
 
 // utmost keeps the things that a superlative such as "tallest" may mean.

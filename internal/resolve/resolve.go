@@ -47,6 +47,8 @@ type Result struct {
 	WholeScreen bool
 	// Others are the rival matches, or else the near misses.
 	Others []scene.ID
+	// Nearly is set if the target would be Absent but for this text, which may be what was meant.
+	Nearly string
 }
 
 // search is one description in one scene.

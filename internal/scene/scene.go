@@ -108,3 +108,11 @@ func FitWithin(miss, slack float64) Fit {
 	}
 	return RuledOut
 }
+
+// Ticked returns the looks of a toggle whose state is known.
+func Ticked(checked bool) map[string]Fit {
+	if checked {
+		return map[string]Fit{"checked": Sure, "unchecked": RuledOut}
+	}
+	return map[string]Fit{"checked": RuledOut, "unchecked": Sure}
+}

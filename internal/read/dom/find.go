@@ -1,10 +1,12 @@
 package dom
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/descry/descry/coords"
@@ -19,13 +21,22 @@ var ErrSelector = errors.New("invalid selector")
 // mostOthers bounds the rivals and near misses in a result.
 const mostOthers = 10
 
-// wanted gives a reading in the form that the scripts take.
+// wanted gives a reading in the form that the scripts take. It is plain if it
+// is sure to match whatever has its label and kind and lies in its containers.
 func wanted(r query.Reading, main bool) object {
 	scopes := []object{}
+	plain := len(r.Looks) == 0 && r.Loose == 0
 	for _, s := range r.Scopes {
-		scopes = append(scopes, object{"relation": s.Relation, "label": s.Label, "kind": s.Kind, "holders": s.Holders(), "order": s.Order, "side": s.Side, "implied": s.Implied})
+		plain = plain && s.Order == 0 && s.Side == query.Side{} && len(s.Looks) == 0
+		scopes = append(scopes, object{
+			"relation": s.Relation, "label": s.Label, "kind": s.Kind, "holders": s.Holders(),
+			"order": s.Order, "implied": s.Implied, "topic": s.Topic, "looks": len(s.Looks) > 0,
+		})
 	}
-	return object{"label": r.Label, "kind": r.Kind, "scopes": scopes, "isMain": main}
+	return object{
+		"label": r.Label, "kind": r.Kind, "scopes": scopes, "looks": len(r.Looks) > 0,
+		"pictured": r.Icons() != nil, "plain": plain, "isMain": main,
+	}
 }
 
 // paraphrased returns the labels of q that may be a person's own words: those
@@ -36,13 +47,41 @@ func paraphrased(q query.Query) []string {
 	})
 }
 
-// Find reads what q may refer to, has that resolved, and checks the match for a need.
+// Find reads what q may refer to, has that resolved, and checks the match for a
+// need. If q's own words match nothing, the page's texts guide a second reading.
 func (p Page) Find(ctx context.Context, q query.Query, need Need, within *Element) (Result, error) {
+	q.Typing = need == NeedFill
+	r, err := p.readFor(ctx, q, need, within)
+	if err != nil {
+		return Result{}, err
+	}
+	result, err := r.settle(ctx, need, p.Region)
+	if err != nil || result.Status != resolve.Absent && result.Status != resolve.Unknown || len(q.Labels()) == 0 {
+		return result, err
+	}
+	shown, err := p.read(ctx, q, within, func(v *view, args object) (found part, err error) {
+		args["needles"], args["labels"] = append([]string{}, q.Needles()...), q.Labels()
+		return found, v.call(ctx, 0, "texts", &found, args)
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	if guided := q.Guided(shown.Texts); len(guided.Readings) > len(q.Readings) {
+		if r, err = p.readFor(ctx, guided, need, within); err != nil {
+			return Result{}, err
+		}
+	}
+	r.Texts = shown.Texts
+	return r.settle(ctx, need, p.Region)
+}
+
+// readFor reads what q's readings may refer to.
+func (p Page) readFor(ctx context.Context, q query.Query, need Need, within *Element) (*reading, error) {
 	var readings []object
 	for _, r := range q.Readings {
 		readings = append(readings, wanted(r, r.Equal(q.Main)))
 	}
-	r, err := p.read(ctx, within, func(v *view, args object) (found part, err error) {
+	r, err := p.read(ctx, q, within, func(v *view, args object) (found part, err error) {
 		args["readings"], args["main"], args["paraphrased"], args["need"] = readings, wanted(q.Main, true), paraphrased(q), need
 		if err = v.call(ctx, 0, "read", &found, args); err != nil || !found.Opaque {
 			return found, err
@@ -54,15 +93,18 @@ func (p Page) Find(ctx context.Context, q query.Query, need Need, within *Elemen
 		return found, v.call(ctx, 0, "read", &found, args)
 	})
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	q.Typing = need == NeedFill
-	return r.settle(ctx, q, need, p.Region)
+	if main := q.Main; main.Kind.Figure() || main.Label == "" && len(main.Looks) > 0 && !main.Kind.Control() {
+		r.Gaps = append(r.Gaps, scene.Gap{Label: main.Label, Kind: main.Kind, Reason: "it may be only drawn"})
+	}
+	return r, nil
 }
 
 // Select looks for what a CSS selector or an XPath matches.
 func (p Page) Select(ctx context.Context, selector string, need Need, within *Element) (Result, error) {
-	r, err := p.read(ctx, within, func(v *view, args object) (found part, err error) {
+	anything := query.Query{Readings: []query.Reading{{}}}
+	r, err := p.read(ctx, anything, within, func(v *view, args object) (found part, err error) {
 		args["selector"], args["need"] = strings.TrimSpace(selector), need
 		return found, v.call(ctx, 0, "select", &found, args)
 	})
@@ -75,7 +117,7 @@ func (p Page) Select(ctx context.Context, selector string, need Need, within *El
 	for i := range r.Nodes {
 		r.Nodes[i].State.Behind = false // a selector has to match one element, wherever the rest are
 	}
-	result, err := r.settle(ctx, query.Query{Readings: []query.Reading{{}}}, need, p.Region)
+	result, err := r.settle(ctx, need, p.Region)
 	hidden := slices.IndexFunc(r.Nodes, func(n scene.Node) bool { return n.State.Hidden })
 	switch {
 	case result.Status != resolve.Absent && len(result.Boxless) == 0:
@@ -88,8 +130,8 @@ func (p Page) Select(ctx context.Context, selector string, need Need, within *El
 	return result, err
 }
 
-// settle resolves q among the nodes that lie in box, if that is not nil, and checks the match.
-func (r *reading) settle(ctx context.Context, q query.Query, need Need, box *coords.Box) (Result, error) {
+// settle resolves the query among the nodes that lie in box, if that is not nil, and checks the match.
+func (r *reading) settle(ctx context.Context, need Need, box *coords.Box) (Result, error) {
 	for i, n := range r.Nodes {
 		// A line of a list may be far wider than its text.
 		outside := box != nil && !box.Contains(n.Box.Center()) && (n.Role != "option" || !box.Contains(n.Box.At(0, 0.5)))
@@ -97,8 +139,11 @@ func (r *reading) settle(ctx context.Context, q query.Query, need Need, box *coo
 			r.Nodes[i].Kinds = nil
 		}
 	}
-	resolved := resolve.Find(&r.Scene, q)
+	resolved := resolve.Find(&r.Scene, r.query)
 	result := Result{Status: resolved.Status, Reason: resolved.Reason, Doubt: r.doubt, Surfaces: r.surfaces}
+	if resolved.Nearly != "" {
+		result.Status, result.Doubt = resolve.Absent, cmp.Or(r.doubt, strconv.Quote(resolved.Nearly))
+	}
 	for _, id := range resolved.Others[:min(len(resolved.Others), mostOthers)] {
 		switch e := r.elements[id]; {
 		case e == nil:
@@ -124,7 +169,7 @@ func (r *reading) settle(ctx context.Context, q query.Query, need Need, box *coo
 // inScopes returns the handles of the controls that lie where a survey's scopes say.
 func (p Page) inScopes(ctx context.Context, s Survey) ([]string, error) {
 	anything := query.Reading{Scopes: s.Reading.Scopes}
-	r, err := p.read(ctx, s.Within, func(v *view, args object) (found part, err error) {
+	r, err := p.read(ctx, query.Query{Readings: []query.Reading{anything}}, s.Within, func(v *view, args object) (found part, err error) {
 		args["readings"], args["main"], args["paraphrased"] = []object{wanted(anything, true)}, wanted(query.Reading{}, true), []string{}
 		args["need"], args["controls"] = NeedHover, object{"tag": s.Tag}
 		return found, v.call(ctx, 0, "read", &found, args)

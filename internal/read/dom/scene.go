@@ -8,6 +8,7 @@ import (
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/shape"
 	"github.com/descry/descry/internal/scene"
 )
 
@@ -15,6 +16,7 @@ import (
 type part struct {
 	Nodes            []node
 	Gaps             []scene.Gap
+	Texts            []string
 	Viewport         coords.Viewport
 	RightToLeft      bool
 	Invalid, Doubt   string
@@ -31,11 +33,42 @@ type node struct {
 	Fits                              map[query.Kind]scene.Fit
 	In, Beside, Stacked               []scene.ID
 	Boxless, Behind, Latent, Revealed bool
+	// Colours and Checked are given if a reading has looks, and Subject for a topic's container.
+	Colours *struct{ Fill, Ink shape.Colour }
+	Checked *bool
+	Subject string
+}
+
+// judge returns how well the looks of q's readings suit n, and the topics of theirs that n is about.
+func (n node) judge(q query.Query) (looks map[string]scene.Fit, topics []scene.Name) {
+	if n.Colours == nil && n.Checked == nil && n.Subject == "" {
+		return nil, nil
+	}
+	looks = map[string]scene.Fit{}
+	if n.Checked != nil {
+		looks = scene.Ticked(*n.Checked)
+	}
+	for _, r := range q.Readings {
+		words := r.Looks
+		for _, s := range r.Scopes {
+			words = slices.Concat(words, s.Looks)
+			if s.Topic && query.Mentions(query.Fold(n.Subject), s.Label) {
+				topics = append(topics, scene.Name{Label: s.Name()})
+			}
+		}
+		for _, word := range words {
+			if query.IsColour(word) && n.Colours != nil {
+				looks[word] = shape.Called(word, n.Colours.Fill, n.Colours.Ink).InScene()
+			}
+		}
+	}
+	return looks, topics
 }
 
 // reading is what the frames of a page hold for one search.
 type reading struct {
 	scene.Scene
+	query query.Query
 	// elements has the element of each node, or nil.
 	elements       []*Element
 	invalid, doubt string
@@ -43,12 +76,12 @@ type reading struct {
 }
 
 // read asks each frame that lies within an element, parents first, and joins the answers.
-func (p Page) read(ctx context.Context, within *Element, ask func(v *view, args object) (part, error)) (*reading, error) {
+func (p Page) read(ctx context.Context, q query.Query, within *Element, ask func(v *view, args object) (part, error)) (*reading, error) {
 	all, err := p.views(ctx, within)
 	if err != nil {
 		return nil, err
 	}
-	r := &reading{}
+	r := &reading{query: q}
 	for _, v := range all {
 		if !v.liesIn(within) {
 			continue
@@ -88,6 +121,7 @@ func (r *reading) add(v *view, found part, holders []scene.ID) {
 	}
 	r.Gaps, r.surfaces = append(r.Gaps, found.Gaps...), r.surfaces || found.Surfaces
 	r.invalid, r.doubt = cmp.Or(r.invalid, found.Invalid), cmp.Or(r.doubt, found.Doubt)
+	r.Texts = append(r.Texts, found.Texts...)
 	first := scene.ID(len(r.Nodes))
 	for _, n := range found.Nodes {
 		for _, links := range [...][]scene.ID{n.In, n.Beside, n.Stacked} {
@@ -100,6 +134,7 @@ func (r *reading) add(v *view, found part, holders []scene.ID) {
 			Box: box, Label: box, Role: "area", Kinds: map[query.Kind]scene.Fit{}, In: append(n.In, holders...), Beside: n.Beside, Stacked: n.Stacked,
 			State: scene.State{Latent: n.Latent, Boxless: n.Boxless, Behind: n.Behind || v.Behind},
 		}
+		out.Looks, out.Names = n.judge(r.query)
 		for label, rank := range n.Names {
 			out.Names = append(out.Names, scene.Name{Label: label, Rank: rank})
 		}

@@ -71,16 +71,9 @@ func (b *builder) control(c region.Control, caption text.Line) scene.ID {
 	n.Point = n.Box.Center()
 	maps.Copy(n.Kinds, c.Kinds)
 	if checked, known := c.Checked(); known {
-		n.Looks["checked"], n.Looks["unchecked"] = fitIf(checked), fitIf(!checked)
+		maps.Copy(n.Looks, scene.Ticked(checked))
 	}
 	return id
-}
-
-func fitIf(sure bool) scene.Fit {
-	if sure {
-		return scene.Sure
-	}
-	return scene.RuledOut
 }
 
 // bareControls adds every control of a kind, whatever it is called.
@@ -113,7 +106,7 @@ func (b *builder) sliders(label string, spots []text.Spot) []scene.ID {
 func (r *Reader) Toggle(ctx context.Context, f *coords.Frame, area image.Rectangle) (region.Control, error) {
 	inside := func(c region.Control) bool { return ink.Holds(area, c.Box) || ink.Holds(c.Box, area) }
 	// This much takes no OCR.
-	bare := region.New(&text.Sheet{Frame: f}, mark.FindIn(f, area.Inset(-area.Dy()/2)), nil)
+	bare := region.New(text.Unread(f), mark.FindIn(f, area.Inset(-area.Dy()/2)), nil)
 	if found := those(bare.Toggles(), inside); len(found) > 0 {
 		return only(found), nil
 	}

@@ -67,7 +67,7 @@ func TestFlowchartEditor(t *testing.T) {
 // On an animated page, an answer that depends on the whole screen is never reused.
 func TestNextToDependsOnItsAnchorAlone(t *testing.T) {
 	needTesseract(t)
-	got := find(t, new(text.Reader), open(t, corpus+"pixi@1.png"), "Buy next to Elven Cloak")
+	got := find(t, new(Reader), open(t, corpus+"pixi@1.png"), "Buy next to Elven Cloak")
 	require.Equal(t, resolve.Found, got.Status, got.Reason)
 	assert.Len(t, got.Anchors, 1)
 	assert.False(t, got.WholeScreen)
@@ -83,7 +83,7 @@ func BenchmarkFind(b *testing.B) {
 		{"chinese@1.png", "eng+chi_sim", "导出表格", "新增商品按钮"},
 	} {
 		f := open(b, corpus+c.image)
-		lookUp := func(b *testing.B, r *text.Reader, description string) {
+		lookUp := func(b *testing.B, r *Reader, description string) {
 			got := find(b, r, f, description)
 			require.Equal(b, resolve.Found, got.Status, got.Reason)
 		}
@@ -96,13 +96,13 @@ func BenchmarkFind(b *testing.B) {
 		})
 		b.Run(c.image+"/first", func(b *testing.B) {
 			for b.Loop() {
-				lookUp(b, new(text.Reader), c.first)
+				lookUp(b, new(Reader), c.first)
 			}
 		})
 		b.Run(c.image+"/later", func(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()
-				r := new(text.Reader)
+				r := new(Reader)
 				lookUp(b, r, c.first)
 				b.StartTimer()
 				lookUp(b, r, c.later)

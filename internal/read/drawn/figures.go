@@ -13,15 +13,8 @@ import (
 
 // This file adds shapes and the parts of charts, and judges colours and forms.
 
-// Heights in CSS pixels.
-const (
-	// leastThing tells a node or a card from a bullet and the key of a legend.
-	leastThing = 16
-	// A control is surely big over the first, and surely small under the second.
-	bigControl, smallControl = 36, 30
-	// sizeSlack is how far from those it may still be called so.
-	sizeSlack = 12
-)
+// leastThing, in CSS pixels, tells a node or a card from a bullet and the key of a legend.
+const leastThing = 16
 
 // figure returns the node of a shape, as a thing of some kind.
 func (b *builder) figure(s shape.Shape, kind query.Kind) scene.ID {
@@ -98,18 +91,13 @@ func (b *builder) series(targets []scene.ID, scope query.Scope) (found bool) {
 
 // judge notes how well each word for a look suits a node.
 func (b *builder) judge(id scene.ID, looks []string) {
-	fits := [...]scene.Fit{shape.No: scene.RuledOut, shape.Possible: scene.Possible, shape.Sure: scene.Sure}
 	n := b.node(id)
 	for _, look := range looks {
 		switch {
 		case query.IsColour(look):
-			n.Looks[look] = fits[b.colourFit(id, look)]
+			n.Looks[look] = b.colourFit(id, look).InScene()
 		case query.IsForm(look):
-			n.Looks[look] = fits[b.shapeAt(id).Forms[look]]
-		case look == "big":
-			n.Looks[look] = scene.FitWithin(bigControl-n.Box.H, sizeSlack)
-		case look == "small":
-			n.Looks[look] = scene.FitWithin(n.Box.H-smallControl, sizeSlack)
+			n.Looks[look] = b.shapeAt(id).Forms[look].InScene()
 		}
 	}
 }

@@ -13,7 +13,6 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/resolve"
 )
 
@@ -57,10 +56,10 @@ type answer struct {
 	Point image.Point
 }
 
-func find(t testing.TB, r *text.Reader, f *coords.Frame, description string) answer {
+func find(t testing.TB, r *Reader, f *coords.Frame, description string) answer {
 	t.Helper()
 	q := parse(t, description)
-	seen, err := Read(t.Context(), r, f, q)
+	seen, err := r.Read(t.Context(), f, q)
 	require.NoError(t, err)
 	got := answer{Result: resolve.Find(seen, q)}
 	if got.Status == resolve.Found {
@@ -70,10 +69,10 @@ func find(t testing.TB, r *text.Reader, f *coords.Frame, description string) ans
 }
 
 // contradiction returns what the scene says against box as the answer to a description.
-func contradiction(t testing.TB, r *text.Reader, f *coords.Frame, description string, box image.Rectangle) string {
+func contradiction(t testing.TB, r *Reader, f *coords.Frame, description string, box image.Rectangle) string {
 	t.Helper()
 	q := parse(t, description)
-	seen, err := Read(t.Context(), r, f, q, f.Box(box))
+	seen, err := r.Read(t.Context(), f, q, f.Box(box))
 	require.NoError(t, err)
 	return resolve.Contradicts(seen, q, 0)
 }

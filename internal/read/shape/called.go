@@ -1,5 +1,7 @@
 package shape
 
+import "github.com/descry/descry/internal/scene"
+
 // Called says whether people would call a control by a colour. One on a
 // coloured fill has that colour, and any other may have that of its ink.
 func Called(colour string, fill, ink Colour) Fit {
@@ -7,4 +9,9 @@ func Called(colour string, fill, ink Colour) Fit {
 		return fill.Is(colour)
 	}
 	return max(fill.Is(colour), ink.Is(colour))
+}
+
+// InScene returns f as a scene gives it.
+func (f Fit) InScene() scene.Fit {
+	return [...]scene.Fit{No: scene.RuledOut, Possible: scene.Possible, Sure: scene.Sure}[f]
 }

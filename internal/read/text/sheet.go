@@ -42,10 +42,16 @@ type Spot struct {
 	InProse bool
 }
 
+// Unread returns a sheet of f that has no text.
+func Unread(f *coords.Frame) *Sheet {
+	return &Sheet{Frame: f, Ground: ink.NewGround(f, f.Image.Rect), labels: map[string]*sighting{"": {}}}
+}
+
 // Sheet returns the lines of a survey of f, less its icons.
 func (r *Reader) Sheet(ctx context.Context, f *coords.Frame, lines []Line, icons []Icon) (*Sheet, error) {
 	var err error
-	s := &Sheet{Frame: f, Ground: ink.NewGround(f, f.Image.Rect), reader: r, labels: map[string]*sighting{"": {}}}
+	s := Unread(f)
+	s.reader = r
 	if s.Runs, err = r.withoutIcons(ctx, f, lines, icons); err != nil {
 		return nil, err
 	}

@@ -223,7 +223,9 @@ const containersOf = memo((kind) => {
   const byHint = () => elements.filter((el) => KIND_HINTS.has(kind) && hinted(el, KIND_HINTS.get(kind)) && !isWidget(el) && isShown(el));
   if (kind === 'header') return firstOf(() => elements.filter((el) => roleOf(el) === 'banner' && isShown(el)), byHint);
   if (kind === 'column') return headers();
-  const found = firstOf(() => byRole(0), () => (kind === 'panel' ? [] : byRole(1)), byHint);
+  const byName = () => (kind === 'breadcrumb' ? selectAll('[aria-label*=breadcrumb i]').filter(isShown) : []);
+  const ways = [() => byRole(0), () => (kind === 'panel' ? [] : byRole(1)), byName, byHint];
+  const found = firstOf(...ways.map((way) => () => way().filter(KIND_SHAPES.get(kind) ?? Boolean)));
   return found.filter((el) => roleOf(el) || !closest(parentOf(el), (e) => found.includes(e)));
 });
 
@@ -246,7 +248,14 @@ function regionsNamed(label, kind, implied = false) {
 }
 
 /** Lists the regions that an "in" or "of" scope may name, each with the kind that Go knows it by. */
-const regionsFor = memo(({label, kind, holders, implied}) => regionsNamed(label, kind, implied).map((region) => ({...region, kind: holders[0]})));
+const regionsFor = memo(({label, kind, holders, implied, topic}) =>
+  regionsNamed(topic ? '' : label, kind, implied).map((region) => ({...region, kind: holders[0]})));
+
+/** Returns the words that say what a container is about: its name, the heading over it and the start of its text. */
+function subjectOf(el) {
+  const over = selectAll(HEADINGS).findLast((heading) => isShown(heading) && headedBy(heading)?.has(el));
+  return [givenNameOf(el), over ? textOf(over) : '', clipText(textOf(el), 1000)].join(' ');
+}
 
 /** Words where el stands: the text of its row, or the name of its form, dialog or panel. */
 function contextOf(el) {

@@ -70,6 +70,8 @@ const KINDS = new Map(Object.entries({
   link: ['link', 'clickable button menuitem tab'],
   tab: ['tab', 'clickable button link radio'],
   'menu item': ['menuitem menuitemcheckbox menuitemradio', 'clickable link button option treeitem listitem'],
+  page: ['link button', 'clickable listitem tab radio'],
+  file: ['treeitem option listitem gridcell cell link', 'clickable button text'],
   option: ['option', 'clickable radio checkbox menuitem menuitemradio menuitemcheckbox treeitem listitem button link'],
   item: ['listitem treeitem option menuitem menuitemcheckbox menuitemradio', 'clickable link button tab row article text'],
   label: ['text heading alert status tooltip', 'clickable link button tab option menuitem treeitem'],
@@ -77,16 +79,19 @@ const KINDS = new Map(Object.entries({
   header: ['columnheader rowheader', 'heading banner'],
   cell: ['cell gridcell', 'rowheader columnheader'],
   node: ['treeitem textbox searchbox', 'clickable button link group listitem article img text combobox checkbox'],
+  tile: ['article', 'clickable button link group listitem img'],
   field: ['textbox searchbox spinbutton', 'combobox listbox slider checkbox'],
   checkbox: ['checkbox menuitemcheckbox', 'switch'],
   'radio button': ['radio menuitemradio', ''],
   switch: ['switch', 'checkbox button'],
+  toggle: ['switch checkbox radio menuitemcheckbox menuitemradio', ''],
   dropdown: ['combobox', 'listbox button clickable'],
   slider: ['slider', ''],
   icon: ['button link clickable img', 'tab menuitem radio checkbox switch'],
   image: ['img', 'figure'],
   tool: ['button radio checkbox', 'clickable link switch combobox menuitem menuitemradio'],
   canvas: ['canvas', ''],
+  progress: ['progressbar', ''],
   row: ['row', 'listitem'],
   column: ['columnheader', ''],
   dialog: ['dialog alertdialog', ''],
@@ -94,7 +99,11 @@ const KINDS = new Map(Object.entries({
   form: ['form search', 'group'],
   list: ['list listbox tree', 'menu combobox'],
   menu: ['menu menubar navigation complementary', 'button combobox menuitem'],
+  'menu bar': ['menubar', 'navigation toolbar'],
+  sidebar: ['complementary navigation', ''],
   'context menu': ['menu', ''],
+  note: ['tooltip alert status', ''],
+  breadcrumb: ['', ''],
   toolbar: ['toolbar', ''],
   table: ['table grid treegrid', ''],
   frame: ['frame', ''],
@@ -105,6 +114,16 @@ const KINDS = new Map(Object.entries({
 const KIND_HINTS = new Map(Object.entries({
   dialog: /\b(modal|dialog|popup)( |$)/, panel: /\b(panel|card|pane)( |$)/, menu: /\b(menu|sidebar|nav|navbar)( |$)/,
   'context menu': /\b(context|dropdown|popup)[- ]?menu( |$)/, toolbar: /\btoolbar( |$)/, footer: /\bfooter( |$)/, header: /\bheader( |$)/, legend: /\blegend( |$)/, row: /\brow( |$)/,
+  'menu bar': /\bmenu[- ]?bar( |$)/, sidebar: /\b(side[- ]?(bar|nav|menu|panel)|sider)( |$)/, note: /\b(tooltip|toast|snack[- ]?bar)( |$)/,
+  breadcrumb: /\bbread[- ]?crumbs?( |$)/, progress: /\b(spinner|spin|loader|progress)(-(border|grow|bar))?( |$)/,
+}));
+
+/** For some kinds, what an element must also look like. */
+const KIND_SHAPES = new Map(Object.entries({
+  sidebar: (el) => rectOf(el).width < innerWidth / 2 && (rectOf(el).left < innerWidth / 8 || rectOf(el).right > innerWidth * 7 / 8) &&
+    (roleOf(el) !== 'navigation' || rectOf(el).height > rectOf(el).width / 2),
+  'menu bar': (el) => rectOf(el).width > 2 * rectOf(el).height,
+  note: (el) => textOf(el) !== '',
 }));
 
 /** Returns 0 if a kind word means el's role, 1 if it may be used for it, else -1. */

@@ -74,11 +74,12 @@ class Scene {
   }
 
   /** Notes an element, and how well it answers to a label and a kind. */
-  add({el, fit, like = 0}, {label, kind} = {}) {
+  add({el, fit, like = 0}, {label, kind, looks} = {}) {
     const at = this.#node(el, () => placeOf(el));
     const node = this.nodes[at];
     node.element ??= this.#described++ < DESCRIBED ? describe(el) : {id: handleOf(el), role: roleOf(el), box: node.box, hidden: !faceOf(el), editable: isEditable(el)};
     Object.assign(node, {boxless: !faceOf(el) && isBoxless(el), behind: isBehindModal(el)});
+    if (looks) Object.assign(node, {colours: coloursOf(inkOf(faceOf(el) ?? el)), checked: checkedOf(el)});
     if (fit !== undefined) Object.assign(node, {fits: {...node.fits, [kind]: fit}, names: {...node.names, [label]: like % 3}});
     return at;
   }
@@ -105,7 +106,9 @@ class Scene {
       const face = region.el ?? region.parts?.[0];
       const at = this.#node(region.el ?? region, () => (face ? placeOf(face) : new DOMRect()));
       Object.assign(this.nodes[at].fits, {[region.kind]: 0});
-      Object.assign(this.nodes[at].names, {[scope.label]: 0});
+      if (scope.topic) this.nodes[at].subject = subjectOf(face);
+      else Object.assign(this.nodes[at].names, {[scope.label]: 0});
+      if (scope.looks && face) this.nodes[at].colours = coloursOf(face);
       this.nodes[at].behind = Boolean(scope.order && face) && isBehindModal(face);
       return [region, at];
     }));
@@ -128,7 +131,7 @@ class Scene {
 const holdersFor = memo((scope) => holdersAmong(regionsFor(scope)));
 
 /** Lists {el, fit, like} for what a scope of position, such as "next to", may refer to. */
-const anchorsFor = ({label, kind}) => firstOf(
+const anchorsFor = ({label, kind, topic}) => topic ? [] : firstOf(
   () => candidatesOf({label, kind, scopes: []}, () => true).filter(({el}) => faceOf(el)),
   () => (label && !kind ? holdersOfRun(label).map((el) => ({el, fit: 1})) : []),
 );
@@ -143,7 +146,7 @@ function read({readings, main, paraphrased, need, within: withinID, frames, fram
   if (withinID && !within) return {};
   const scene = new Scene(need);
   const owners = frames.map(elementOf).filter(Boolean);
-  const answer = () => ({nodes: scene.nodes, gaps: scene.gaps, surfaces: showsSurfaces(), ...layoutOfPage()});
+  const answer = () => ({nodes: scene.nodes, gaps: scene.gaps, surfaces: showsSurfaces(main.kind), ...layoutOfPage()});
   try {
     let seen = false;
     for (const reading of readings) {
@@ -158,9 +161,10 @@ function read({readings, main, paraphrased, need, within: withinID, frames, fram
       }
       seen ||= usable.length > 0;
       // The first reading that matches decides, so once one must, the rest are not needed.
-      if (usable.length && inside.length === reading.scopes.length && inside.every((scope) => !scope.order && !scope.side.X && !scope.side.Y)) break;
+      if (usable.length && reading.plain && inside.length === reading.scopes.length) break;
     }
     if (seen) return answer();
+    if (readings.some((reading) => reading.pictured) && showsIconButton()) scene.gaps.push({label: main.label, reason: 'an icon may be meant'});
     nearMisses(main).forEach((el) => scene.add({el}));
     return {...answer(), doubt: doubtAbout(main, paraphrased), opaque: opaqueElements().length > 0};
   } finally {

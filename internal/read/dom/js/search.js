@@ -2,7 +2,7 @@
 //
 // A match is {el, fit, like}: how well el suits the kind and the label. Lower is better.
 
-const HOLDER_KINDS = words('row column dialog panel form list menu toolbar table frame footer legend axis').add('context menu');
+const HOLDER_KINDS = words('row column dialog panel form list menu sidebar note breadcrumb toolbar table frame footer legend axis').add('context menu').add('menu bar');
 
 /** Reports whether el is one line of control, such as the title of a card. "Save" in "Save As" is not. */
 function isLineOf(control, el) {
@@ -83,12 +83,12 @@ function candidatesOf({label, kind, scopes}, allowed) {
   const exact = (els) => unique(els).filter(allowed).map((el) => ({el, fit: 0, like: 0}));
   const ranked = (bearers) => withoutNesting(bearers.map((b) => ({...b, fit: kindRank(b.el, b.like, kind)})).filter((b) => b.fit >= 0), kind);
   if (!label) {
-    if (HOLDER_KINDS.has(kind) || kind === 'header') return exact(containersOf(kind));
+    if (HOLDER_KINDS.has(kind) || kind === 'header' || kind === 'progress') return exact(containersOf(kind));
     if (kind === 'value') return valuesIn(exact(treeOf(document).elements.filter((el) => isCell(el) && roleOf(el) !== 'columnheader')));
     if (kind === 'canvas') return exact(drawingSurfaces());
     const isWritten = (el) => kind === 'label' && scopes.length > 0 && [...el.childNodes].some((node) => isText(node) && node.data.trim());
     const fits = (el) => (roleOf(el) || kind === 'button' || isWritten(el)) && allowed(el) && (kind !== 'icon' || !textOf(el));
-    const isNear = (el) => fitOf(el, kind) === 0 || (kind === 'button' ? !isWidget(el) : ['field', 'checkbox', 'switch'].includes(kind) && isField(el));
+    const isNear = (el) => fitOf(el, kind) === 0 || (kind === 'button' ? !isWidget(el) : ['field', 'checkbox', 'switch', 'toggle'].includes(kind) && isField(el));
     return ranked(treeOf(document).elements.filter((el) => fits(el) && isNear(el)).map((el) => ({el, like: 0})));
   }
   const bearers = () => ranked(bearersOf(label, allowed));
@@ -129,16 +129,35 @@ function nearMisses({label}) {
  */
 function doubtAbout({label, kind, scopes}, paraphrased) {
   const shown = (selector) => selectAll(selector).filter(isShown);
-  const alike = (k) => (k === 'label' ? shown('[role=alert], [role=status]').filter(textOf) : k === 'dialog' || k === 'table' ? containersOf(k) : []);
+  const alike = (k) => (k === 'label' ? containersOf('note') : ['dialog', 'table', 'note', 'progress'].includes(k) ? containersOf(k) : []);
   const isSaid = (el) => textOf(el).split(/[:：，。！？…]|[,.!?](?!\w)/).some((clause) => fold(clause) === label);
   const [el] = firstOf(
     () => [{label, kind}, ...scopes].filter((thing) => thing.label && !regionsNamed(thing.label, thing.kind).length)
       .flatMap((thing) => alike(thing.kind).filter((e) => paraphrased.includes(thing.label) || (thing.kind === 'dialog' && hasRun(headlineOf(e), thing.label)))),
     () => (label && !scopes.length && (!kind || kind === 'label') ? holdersOfRun(label).filter((e) => !closest(e, isWidget) && isSaid(e)) : []),
-    () => (/\b(loading|loader|spinner|progress)\b|加载|进度/.test(label) ? shown('progress, [role=progressbar], [aria-busy=true], [class*=spinner i]') : []),
+    () => (kind === 'progress' || /\b(loading|loader|spinner|progress)\b|加载|进度/.test(label) ? [...containersOf('progress'), ...shown('[aria-busy=true]')] : []),
   );
   return el ? phrase(el) : '';
 }
+
+/** Lists the shown texts that hold one of the needles, or that one of the labels may be a slip for. */
+function texts({needles, labels, within: withinID}) {
+  const [most, longest] = [500, 120];
+  const within = withinID ? elementOf(withinID) : null;
+  const [parts, wholes] = [needles.map(keyOf), labels.map(keyOf)];
+  const isSlip = (key) => wholes.some((whole) => whole[0] === key[0] && Math.abs(whole.length - key.length) <= 1);
+  const pieces = piecesOf(document).filter(({key}) => parts.some((part) => key.includes(part)) || isSlip(key));
+  // Of the many elements that may repeat a text, a few show how it is named.
+  const samples = [...Map.groupBy(pieces, (piece) => piece.key).values()]
+    .flatMap((alike) => alike.values().filter(({el}) => faceOf(el) && (!within || holds(within, el))).take(3).toArray());
+  const bearers = samples.flatMap(({el}) => [el, closest(el, (e) => isWidget(e) || e.control || isCell(e) || isHeading(e))]);
+  const found = unique(unique(bearers).filter((el) => textLength(el) <= longest).flatMap((el) => [nameOf(el), ownTextOf(el), placeholderOf(el)].map(unlessMasked)));
+  return {texts: found.length > most ? [] : found}; // a part of them could single out one of several that fit
+}
+
+/** Reports whether the page has a control that shows only a picture. */
+const showsIconButton = () => treeOf(document).elements.some((el) =>
+  ['button', 'link', ''].includes(roleOf(el)) && textLength(el) < 30 && !/[\p{L}\p{N}]/u.test(textOf(el)) && isControl(el) && isShown(el));
 
 /** Lists the boxes of what the selectors match, and of password fields. */
 function maskBoxes(selectors) {

@@ -19,6 +19,28 @@ function paintOf(el) {
   return isTransparent(el) ? 0 : own * Number(opacity);
 }
 
+/** Returns the colours of el's background and of its text as they are shown, or null if a picture or a gradient lies under it. */
+function coloursOf(el) {
+  const layers = [];
+  for (let e = el; e && !(layers.length && paintOf(layers[0]) === 1); e = parentOf(e)) layers.unshift(e);
+  if (layers.some((e) => styleOf(e).backgroundImage !== 'none')) return null;
+  const pixel = new OffscreenCanvas(1, 1).getContext('2d', {willReadFrequently: true});
+  const paint = (colour) => {
+    pixel.fillStyle = colour;
+    pixel.fillRect(0, 0, 1, 1);
+    const [r, g, b] = pixel.getImageData(0, 0, 1, 1).data;
+    return {r, g, b, valid: true};
+  };
+  const fill = ['white', ...layers.map((e) => styleOf(e).backgroundColor)].map(paint).at(-1);
+  return {fill, ink: paint(styleOf(el).color)};
+}
+
+/** Returns the innermost element that holds all of el's text, which is what gives it its colours. */
+function inkOf(el) {
+  const inner = [...el.children].find((child) => textOf(child) && textOf(child) === textOf(el));
+  return inner ? inkOf(inner) : el;
+}
+
 const hasTextAt = (el, p) => !isTransparent(el) && styleOf(el).color !== 'rgba(0, 0, 0, 0)' && [...childrenOf(el)].some((node) =>
   isText(node) && node.data.trim() && [...rangeOf(node).getClientRects()].some((r) => covers(r, p)));
 

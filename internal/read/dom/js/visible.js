@@ -129,9 +129,9 @@ function revealerOf(el) {
   return unit && rectOf(unit).height < 400 && intersect(rectOf(unit), rectOf(el)) ? shown : null;
 }
 
-/** Reports whether the page shows pixels that may hold what the DOM does not. */
-function showsSurfaces() {
+/** Reports whether the page shows pixels that may hold a kind of thing that the DOM does not. */
+function showsSurfaces(kind) {
   const isBig = (el) => rectOf(el).width >= 100 && rectOf(el).height >= 50;
   return selectAll('canvas, video, embed, object').some(isShown) ||
-    selectAll('img, svg, [style*="url("]').some((el) => isBig(el) && isShown(el));
+    kind !== 'progress' && selectAll('img, svg, [style*="url("]').some((el) => isBig(el) && isShown(el));
 }
