@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/descry/descry/coords"
-	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/resolve"
 )
 
@@ -27,7 +26,7 @@ func TestCorpus(t *testing.T) {
 	}
 	require.NoError(t, json.Unmarshal(data, &cases))
 
-	var reader text.Reader
+	var reader Reader
 	var f *coords.Frame
 	total, right := map[string]int{}, map[string]int{}
 	for i, c := range cases {

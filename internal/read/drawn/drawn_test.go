@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/resolve"
 )
 
@@ -25,7 +24,7 @@ var (
 
 func TestFlowchartEditor(t *testing.T) {
 	needTesseract(t)
-	var reader text.Reader
+	var reader Reader
 	f := open(t, corpus+"konva@1.png")
 
 	for description, want := range map[string]image.Rectangle{

@@ -84,7 +84,7 @@ func (b *builder) fieldOf(spot text.Spot) (region.Control, bool) {
 		}
 		tight := caption.Place == region.Over && ink.Gap(spot.Box, c.Box).Y <= h*5/4 && pixel.Abs(spot.Box.Min.X-c.Box.Min.X) <= h/3
 		link := ink.TintOf(img, spot.Box).Coloured()
-		return tight && !link || strings.TrimRight(spot.Text, ":：*") != spot.Text
+		return tight && c.Framed && !link || strings.TrimRight(spot.Text, ":：*") != spot.Text
 	})
 	if len(found) != 1 || spot.InProse {
 		return region.Control{}, false

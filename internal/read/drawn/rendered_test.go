@@ -14,7 +14,6 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/browsertest"
-	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/resolve"
 )
 
@@ -50,7 +49,7 @@ func TestRenderedPages(t *testing.T) {
 	needTesseract(t)
 	browser := browsertest.Browser(t, "--enable-lcd-text").Rod()
 
-	var reader text.Reader
+	var reader Reader
 	for name, nowhere := range lures {
 		path, err := filepath.Abs("testdata/" + name + ".html")
 		require.NoError(t, err)

@@ -15,6 +15,9 @@ const (
 	farBefore = 30
 )
 
+// widestAddOn is in heights of the input that it is joined to.
+const widestAddOn = 4
+
 // Place says where a caption stands.
 type Place int
 
@@ -143,7 +146,7 @@ func (s *Map) withAddOns(box image.Rectangle) image.Rectangle {
 }
 
 func (s *Map) addsOn(other, box image.Rectangle) bool {
-	return other.Max.X <= box.Min.X && ink.Gap(other, box).X <= s.px(thickestLine) && other.Dx()*2 < box.Dx()
+	return other.Max.X <= box.Min.X && ink.Gap(other, box).X <= s.px(thickestLine) && other.Dx() < min(box.Dx()/2, widestAddOn*box.Dy())
 }
 
 // Decorates reports whether an icon stands just before a label, and so is no control of its own.

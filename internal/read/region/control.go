@@ -40,6 +40,8 @@ type Control struct {
 	// Mark is set for a toggle. Doubtful says that it may be none.
 	Mark     mark.Mark
 	Doubtful bool
+	// Framed is set for an input with a line around or under it, as a selected item has not.
+	Framed bool
 }
 
 func (s *Map) findControls() []Control {
@@ -71,7 +73,7 @@ func (s *Map) input(p ink.Plate) (Control, bool) {
 	bordered, underlined := ink.Bordered(img, p, s.px(thickestLine))
 	coloured := int(max(p.Colour[0], p.Colour[1], p.Colour[2])-min(p.Colour[0], p.Colour[1], p.Colour[2])) > vivid
 	caret := s.caret(box)
-	c := Control{Box: box, Kinds: map[query.Kind]scene.Fit{query.Field: scene.Likely}}
+	c := Control{Box: box, Framed: bordered || underlined, Kinds: map[query.Kind]scene.Fit{query.Field: scene.Likely}}
 	if caret != scene.RuledOut && !tall {
 		c.Kinds[query.Dropdown] = caret
 	}

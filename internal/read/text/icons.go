@@ -71,7 +71,8 @@ func (icon Icon) in(l Line) bool {
 	}
 	h := l.Box.Dy()
 	inner := icon.Box.Min.X > l.Box.Min.X+h && icon.Box.Max.X < l.Box.Max.X-h
-	if inner && l.Confidence >= Clear {
+	towers := !icon.Letterlike && icon.Box.Dy() >= h-1
+	if inner && l.Confidence >= Clear && !towers {
 		return false
 	}
 	for _, w := range l.Words {

@@ -30,7 +30,7 @@ func (s *Sheet) look(ctx context.Context, labels []string) error {
 				s.labels[label].spots = append(s.labels[label].spots, Spot{Line: title, Doubtful: l.Confidence < Clear})
 			case l.says(want), l.near(want), s.twin(l, seen):
 				suspects[label], boxes = append(suspects[label], l), append(boxes, l.Box)
-			case l.Confidence < 0.6 && l.fits(label) && (l.wordy() || length(want) <= 2):
+			case l.Confidence < 0.6 && l.fits(label) && (l.wordy() || length(want) <= 2), l.transcribes(label):
 				suspects[label], boxes = append(suspects[label], l), append(boxes, l.Box)
 			}
 		}
@@ -142,7 +142,7 @@ func vote(want string, reads []Run) (Run, verdict) {
 		return best, unsure
 	}
 	best := reads[0]
-	agreed := slices.ContainsFunc(reads[1:], func(l Run) bool { return l.keys[0] == best.keys[0] })
+	agreed := slices.ContainsFunc(reads[1:], func(l Run) bool { return slices.ContainsFunc(best.keys, l.says) })
 	switch {
 	case best.Confidence >= 0.93, best.Confidence >= 0.7 && agreed && !best.resembles(want) && (hasDigit(want) || !best.near(want)):
 		return best, different

@@ -28,7 +28,11 @@ func key(folded string) string {
 var (
 	capitalI = regexp.MustCompile(`\b(l[bcdfgmnprst][a-z]*|[A-Zl]{2,})\b`)
 	smallL   = regexp.MustCompile(`[a-z]I+`)
-	plusIcon = regexp.MustCompile(`^[+|]\s+|\s+[+|-]$`)
+	lastI    = regexp.MustCompile(`([a-z][A-Z])l\b`)
+	// Before digits, Tesseract reads a 1 as an l, or as both.
+	one = regexp.MustCompile(`l1?(\d\d)`)
+	// An icon or a bullet at either end of a line reads as a sign.
+	bullet = regexp.MustCompile(`^([+|-]\s+|[»«•·©®°~]+\s*)(\pL)|\s+[+|©®°-]$`)
 )
 
 // spellings returns the keys of the labels that text may show, the literal one first.
@@ -42,7 +46,9 @@ func spellings(text string) []string {
 			return strings.ReplaceAll(w, "l", "I")
 		}),
 		smallL.ReplaceAllStringFunc(text, func(w string) string { return strings.ReplaceAll(w, "I", "l") }),
-		plusIcon.ReplaceAllString(text, ""),
+		lastI.ReplaceAllString(text, "${1}I"),
+		one.ReplaceAllString(text, "1$1"),
+		bullet.ReplaceAllString(text, "$2"),
 	} {
 		if other != text {
 			keys = append(keys, key(query.Fold(other)))
@@ -131,4 +137,9 @@ func (l Run) wordy() bool {
 // Numeric reports whether l has digits and no letters.
 func (l Run) Numeric() bool {
 	return hasDigit(l.Text) && !strings.ContainsFunc(l.Text, unicode.IsLetter)
+}
+
+// transcribes reports whether l could be a short Chinese label that was read as a few Latin letters.
+func (l Run) transcribes(label string) bool {
+	return HasHan(label) && !HasHan(l.Text) && !hasDigit(l.Text) && length(l.keys[0]) <= length(label)+1 && l.fits(label)
 }

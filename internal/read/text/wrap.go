@@ -25,7 +25,7 @@ func (s *Sheet) Next(box image.Rectangle, dir int) (Run, bool) {
 func (s *Sheet) wrapped(box image.Rectangle) bool {
 	for _, dir := range []int{-1, 1} {
 		other, ok := s.Next(box, dir)
-		if !ok {
+		if !ok || dir > 0 && strings.HasPrefix(other.Text, "(") { // a remark is no part of a label
 			continue
 		}
 		a, b := ink.StyleOf(s.Frame.Image, box), ink.StyleOf(s.Frame.Image, other.Box)
