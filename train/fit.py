@@ -18,6 +18,7 @@ from network import SIDE, Layer
 TEXT, CLUTTER, OTHER = range(3)
 FIRST = ["text", "clutter", "other"]
 GATE_PASSES = 0.03  # as in internal/read/mark/network.go
+THRIFT = 0.6  # what dense outputs add to the loss
 BATCH = 384
 SLICE = 96  # so many pictures at once stay in the processor's cache
 
@@ -117,7 +118,8 @@ def calibrate(net: list[Layer], gate: list[Layer], cuts: Cuts, classes: list[str
     labels = np.array([classes.index(label) for label in cuts.labels])
     passed = chance >= GATE_PASSES
     print(f"the gate passes {passed[labels >= OTHER].mean():.2%} of marks and {passed[labels < OTHER].mean():.2%} of the rest")
-    logits, labels = network.namer(net, jnp.asarray(cuts.pictures[passed] / 255), jnp.asarray(seen[passed])), labels[passed]
+    logits, _ = network.namer(net, jnp.asarray(cuts.pictures[passed] / 255), jnp.asarray(seen[passed]))
+    labels = labels[passed]
     temperature = min(np.arange(0.6, 2, 0.05), key=lambda t: float(optax.softmax_cross_entropy_with_integer_labels(logits / t, labels).mean()))
     print(f"temperature {temperature:.2f}; {(logits.argmax(1) == labels)[labels > OTHER].mean():.2%} of listed marks have their class first")
     return [*net[:-1], (net[-1][0] / temperature, net[-1][1] / temperature)]
@@ -145,8 +147,9 @@ def fit(data: Path, out: Path, steps: int, seed: int) -> None:
         return distort(rng, pictures), seen[chosen] * rng.uniform(0.5, 1.5, (BATCH, seen.shape[1])).astype(np.float32), truth
 
     def loss(net: list[Layer], pictures: jax.Array, seen: jax.Array, truth: jax.Array) -> jax.Array:
-        targets = optax.smooth_labels(jax.nn.one_hot(truth, len(classes)), 0.02)
-        return jnp.mean(optax.softmax_cross_entropy(network.namer(net, pictures, seen), targets))
+        targets = optax.smooth_labels(jax.nn.one_hot(truth, len(classes)), 0.01)
+        logits, density = network.namer(net, pictures, seen)
+        return jnp.mean(optax.softmax_cross_entropy(logits, targets)) + THRIFT * density
 
     namer = descend(network.new_namer(namer_key, len(classes)), loss, batch, steps, 0.025)
     network.save(out, classes, gate + calibrate(namer, gate, read(data / "calibrate"), classes))

@@ -13,11 +13,11 @@ import numpy as np
 FORMAT = 1
 SIDE = 24  # as in internal/read/mark/cut
 SETTING = 28 * 12 + 16
-GATE = [SETTING, 96, 32, 3]
+GATE = [SETTING, 128, 48, 3]
 # The kernel's side, the stride and the number of channels, as in internal/read/mark/network.go.
 CONVOLUTIONS = [(5, 2, 32), (3, 2, 64), (3, 1, 64), (3, 2, 96)]
 FEATURES = 3 * 3 * 96
-HIDDEN = 256
+HIDDEN = 320
 
 # A layer is a matrix of inputs by outputs, and a bias.
 Layer = tuple[jax.Array, jax.Array]
@@ -46,16 +46,17 @@ def gate(net: list[Layer], settings: jax.Array) -> tuple[jax.Array, jax.Array]:
     return x @ net[-1][0] + net[-1][1], x
 
 
-def namer(net: list[Layer], pictures: jax.Array, seen: jax.Array) -> jax.Array:
-    """Return the logits of the classes."""
-    x = pictures[..., None]
+def namer(net: list[Layer], pictures: jax.Array, seen: jax.Array) -> tuple[jax.Array, jax.Array]:
+    """Return the logits of the classes, and how dense the convolutions' outputs are. Zeros cost nothing at run time."""
+    x, densities = pictures[..., None], []
     for (weights, bias), (side, stride, channels) in zip(net, CONVOLUTIONS, strict=False):
         kernel = weights.reshape(side, side, -1, channels)
         padding = [(side // 2, side // 2)] * 2
         x = jax.nn.relu(jax.lax.conv_general_dilated(x, kernel, (stride, stride), padding, dimension_numbers=("NHWC", "HWIO", "NHWC")) + bias)
+        densities.append(jnp.mean(x) ** 2 / (jnp.mean(x * x) + 1e-9))
     x = jnp.concatenate([x.reshape(len(x), -1), seen], axis=1)
     x = jax.nn.relu(x @ net[-2][0] + net[-2][1])
-    return x @ net[-1][0] + net[-1][1]
+    return x @ net[-1][0] + net[-1][1], jnp.mean(jnp.array(densities))
 
 
 def save(path: Path, classes: list[str], net: list[Layer]) -> None:

@@ -13,18 +13,20 @@ $(TRAINER)/installed: train/requirements.txt | setup-test
 	@touch $@
 
 train-pages: $(TRAINER)/installed train/node_modules
-	$(RENDER) $(MARKS)/train train 500
-	$(RENDER) $(MARKS)/calibrate calibrate 20
+	$(RENDER) $(MARKS)/train train 900
+	$(RENDER) $(MARKS)/calibrate calibrate 40
 
 train: train-pages
 	go run ./train/sample cut $(MARKS)/train
 	go run ./train/sample cut $(MARKS)/calibrate
 	$(TRAINER)/bin/python train/fit.py $(MARKS) internal/read/mark/weights.bin
+	go run ./train/sample score $(MARKS)/calibrate
 	$(MAKE) train-score
 
 train-score: $(TRAINER)/installed train/node_modules
-	$(RENDER) $(MARKS)/test test 36
+	$(RENDER) $(MARKS)/test test 48
 	go run ./train/sample score $(MARKS)/test
 
-lint-train: $(TRAINER)/installed
-	cd train && $(TRAINER)/bin/ruff check . && $(TRAINER)/bin/ruff format --check . && $(TRAINER)/bin/mypy
+# With the Python client's linters, which spares installing JAX.
+lint-train: $(PYTHON)/installed
+	cd train && $(PYTHON)/bin/ruff check . && $(PYTHON)/bin/ruff format --check . && $(PYTHON)/bin/mypy

@@ -7,6 +7,7 @@ import (
 	"image/jpeg"
 	"math"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/descry/descry/coords"
@@ -83,14 +84,28 @@ func (p *page) trace(t *thing) {
 		return
 	}
 	for _, area := range areas {
-		area.Max = area.Max.Add(image.Pt(1, 1)) // an edge is marked on its second pixel
-		relief := ink.NewRelief(p.frame.Image, area)
 		for _, threshold := range []int{pixel.Noise, 2 * pixel.Noise} {
-			if box := ink.Union(relief.Patches(threshold)); !box.Empty() {
+			if box := p.inkIn(area, threshold); !box.Empty() {
 				t.inks = append(t.inks, box)
 			}
 		}
 	}
+}
+
+// inkIn returns the box of the ink in area. It leaves out what reaches in from
+// outside, such as the rim of a round button, unless that is most of the ink.
+func (p *page) inkIn(area image.Rectangle, threshold int) image.Rectangle {
+	const margin, most = 3, 4
+	around := area.Inset(-margin).Intersect(p.frame.Image.Rect)
+	patches := ink.NewRelief(p.frame.Image, around).Patches(threshold)
+	own := ink.Union(slices.DeleteFunc(patches, func(r image.Rectangle) bool { return !r.In(area.Inset(-slack)) }))
+
+	area.Max = area.Max.Add(image.Pt(1, 1)) // an edge is marked on its second pixel
+	all := ink.Union(ink.NewRelief(p.frame.Image, area).Patches(threshold))
+	if most*pixel.Area(own) < pixel.Area(all) {
+		return all
+	}
+	return own
 }
 
 func (p *page) rect(sides [4]float64) image.Rectangle {

@@ -10,22 +10,20 @@ import (
 	"github.com/descry/descry/internal/read/mark"
 )
 
-// tally counts what became of the things of one kind.
-type tally struct {
-	things   int
-	right    int // its class is Sure
-	possible int // its class is at least Possible
-	wrong    int // another icon or toggle is Sure
+// outcome is what the marks on one thing say about it.
+type outcome struct {
+	right float64 // the chance of its class
+	wrong float64 // that of the likeliest other icon or toggle
 }
 
 // score prints how mark.Find does on whole pages, so that a thing which is
-// badly cut out counts against it.
+// badly cut out counts against it. Each column is a threshold.
 func score(folder string) error {
 	paths, err := filepath.Glob(filepath.Join(folder, "*.json"))
 	if err != nil {
 		return err
 	}
-	tallies := map[string]*tally{"icons": {}, "toggles": {}, "unlisted icons": {}, "labels": {}}
+	outcomes := map[string][]outcome{}
 	for number, path := range paths {
 		p, err := load(path, number)
 		if err != nil {
@@ -34,19 +32,52 @@ func score(folder string) error {
 		marks := mark.Find(p.frame)
 		for _, t := range p.Things {
 			if t.area.Inset(-1).In(p.frame.Image.Rect) {
-				tallies[t.kind()].add(t, marks)
+				outcomes[t.kind()] = append(outcomes[t.kind()], t.outcome(marks))
 			}
 		}
 	}
 	fmt.Printf("weights %s, Sure %.2f, Possible %.2f\n", mark.Version(), mark.Sure, mark.Possible)
+	return tabulate(outcomes)
+}
+
+func tabulate(outcomes map[string][]outcome) error {
+	thresholds := []float64{0.05, 0.1, 0.15, 0.5, 0.6, 0.7, 0.8, 0.9}
+	right := func(o outcome) float64 { return o.right }
+	wrong := func(o outcome) float64 { return o.wrong }
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
-	fmt.Fprintln(table, "\tcount\tsure and right\tat least possible\tsure and wrong\t")
-	for _, kind := range []string{"icons", "toggles", "unlisted icons", "labels"} {
-		t := tallies[kind]
-		percent := func(n int) float64 { return 100 * float64(n) / float64(t.things) }
-		fmt.Fprintf(table, "%s\t%d\t%.1f%%\t%.1f%%\t%.2f%%\t\n", kind, t.things, percent(t.right), percent(t.possible), percent(t.wrong))
+	fmt.Fprint(table, "\t\tcount\t")
+	for _, threshold := range thresholds {
+		fmt.Fprintf(table, "%.2f\t", threshold)
 	}
+	for _, row := range []struct {
+		kind, title string
+		chance      func(outcome) float64
+	}{
+		{"icons", "right", right},
+		{"icons", "wrong", wrong},
+		{"toggles", "right", right},
+		{"toggles", "wrong", wrong},
+		{"unlisted icons", "named", wrong},
+		{"labels", "named", wrong},
+	} {
+		all := outcomes[row.kind]
+		fmt.Fprintf(table, "\n%s\t%s\t%d\t", row.kind, row.title, len(all))
+		for _, threshold := range thresholds {
+			fmt.Fprintf(table, "%.2f%%\t", percent(all, func(o outcome) bool { return row.chance(o) >= threshold }))
+		}
+	}
+	fmt.Fprintln(table)
 	return table.Flush()
+}
+
+func percent(outcomes []outcome, counts func(outcome) bool) float64 {
+	var n float64
+	for _, o := range outcomes {
+		if counts(o) {
+			n++
+		}
+	}
+	return 100 * n / float64(len(outcomes))
 }
 
 func (t thing) kind() string {
@@ -61,25 +92,17 @@ func (t thing) kind() string {
 	return "icons"
 }
 
-func (n *tally) add(t thing, marks []mark.Mark) {
-	var chance float64
-	wrong := false
+func (t thing) outcome(marks []mark.Mark) (o outcome) {
 	for _, m := range marks {
-		if pixel.Center(m.Box).In(t.area) {
-			chance = max(chance, m.Chance(t.Class))
-			best := m.Guesses[0]
-			named := best.Probability >= mark.Sure && best.Class != mark.Text && best.Class != mark.Other
-			wrong = wrong || named && best.Class != t.Class
+		if !pixel.Center(m.Box).In(t.area) {
+			continue
+		}
+		o.right = max(o.right, m.Chance(t.Class))
+		for _, g := range m.Guesses {
+			if g.Class != t.Class && g.Class != mark.Text && g.Class != mark.Other {
+				o.wrong = max(o.wrong, g.Probability)
+			}
 		}
 	}
-	n.things++
-	if chance >= mark.Sure {
-		n.right++
-	}
-	if chance >= mark.Possible {
-		n.possible++
-	}
-	if wrong {
-		n.wrong++
-	}
+	return o
 }

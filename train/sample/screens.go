@@ -79,12 +79,11 @@ func readScreen(path string, ratio float64) (screen, error) {
 
 // judge returns what becomes of c, or "" if it is not about a mark.
 func (s screen) judge(c screenCase) string {
-	name := strings.TrimSuffix(strings.TrimPrefix(c.Query, "the "), " icon")
-	icons := query.Icons(query.Fold(name))
+	icons := c.icons()
 	switch {
 	case c.Kind == "icon":
 		return "icon: " + s.single(icons, c.Box)
-	case c.Why == "no-icon":
+	case c.Why == "no-icon", c.Kind == "absent" && c.Why == "" && strings.HasSuffix(c.Query, " icon"):
 		return "no such icon: " + verdict(len(s.atLeast(mark.Sure, icons)) == 0)
 	case c.Why == "icon-twice":
 		return "icon twice: " + s.twice(icons)
@@ -126,6 +125,13 @@ func (s screen) atLeast(chance float64, classes []string) []mark.Mark {
 func inside(box coords.Box) func(mark.Mark) bool {
 	r := image.Rect(int(box.X), int(box.Y), int(box.X+box.W), int(box.Y+box.H))
 	return func(m mark.Mark) bool { return pixel.Center(m.Box).In(r) }
+}
+
+// icons returns the classes that c names, wherever it says that they are.
+func (c screenCase) icons() []string {
+	name, _, _ := strings.Cut(strings.TrimPrefix(c.Query, "the "), " in the ")
+	name = strings.TrimSuffix(strings.TrimSuffix(name, " icon"), "图标")
+	return query.Icons(query.Fold(name))
 }
 
 // toggle returns the classes that the control of c may have.
