@@ -21,6 +21,17 @@ def swatch(rng: Random) -> str:
     return f'<div style="width:{width}px;height:{rng.randint(6, 14)}px;border-radius:{rng.choice([0, 3])}px;background:{vivid(rng)}"></div>'
 
 
+def clipped(rng: Random, words: str) -> str:
+    """Return the tops of some letters, as at the foot of a pane that scrolls."""
+    return f'<div style="height:{rng.uniform(0.25, 0.55):.2f}em;line-height:1;overflow:hidden;white-space:pre">{words}</div>'
+
+
+def dotted(rng: Random, theme: Theme) -> str:
+    """Return a dotted or dashed rule."""
+    pen = f"{rng.randint(1, 3)}px {rng.choice(['dotted', 'dotted', 'dashed'])} {mix(theme.paper, theme.ink, rng.uniform(0.3, 1))}"
+    return f'<div style="width:{rng.randint(50, 90)}px;border-top:{pen}"></div>'
+
+
 def photo(rng: Random, theme: Theme) -> str:
     size = rng.randint(16, 44)
     spots = ",".join(

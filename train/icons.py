@@ -20,6 +20,10 @@ SETS = {
 }
 # Its icons are all logos, whatever their names.
 LOGOS = "simple-icons"
+# The apps that descry is scored on, and their toolkits. Their logos stay out of training.
+SCORED = re.compile(
+    "adminlte|cytoscape|django|echarts|excalidraw|flutter|gtk|jupyter|konva|marimo|nodered|optuna|streamlit|swagger|tabler|threedotjs|wagtail|xfce"
+)
 
 STYLES = set(
     """outline outlined fill filled solid line linear regular bold thin light duotone twotone two tone round rounded sharp baseline
@@ -55,6 +59,8 @@ class Vocabulary:
 
     def label(self, source: str, name: str) -> tuple[str, bool]:
         """Return the class of an icon, "other" or "skip", and whether it is a variant."""
+        if SCORED.search(name):
+            return "skip", False
         if source == LOGOS:
             return "other", False
         forms = reductions(name)

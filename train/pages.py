@@ -14,6 +14,9 @@ FONTS = [*WEB_FONTS, "Liberation Sans", "Liberation Sans", "DejaVu Sans", "DejaV
 COMMON_CHINESE = "一二三十口日目回中田品个人大小上下工王川门设置用户删除添加编辑保存取消确定搜索名称状态时间文件管理首页订单数据图表"
 SHORT_WORDS = "a I A to of in on or is it at by no go up as do OK No On Off ID All Add New Go To of 0 0 1 2 3 4 5 6 7 8 9 10 00 & / | % O o".split()
 LETTERS = "ABBCCDEFGHIJKLMNOPQRSTUVWXYZabcdeghikmnpqrstuvwyz"
+# Between two words these are text, though alone most of them are icons.
+SIGNS = "+ + + + + + - - − – — × x X = * / < > | & @ # $ ? ! : · ...".split()
+KEYS = "Ctrl Ctrl Shift Alt Cmd".split()
 # Characters that pages use as icons.
 SYMBOLS = {
     "close": "×✕×",
@@ -90,8 +93,8 @@ class Page:
             paper = f"linear-gradient({rng.randrange(360)}deg,{paper},{mix(paper, self.theme.accent, 0.25)})"
         font = f"font:{rng.choice([400, 400, 400, 700])} {rng.choice([11, 12, 13, 13, 14, 14, 14, 16, 16, 18])}px '{rng.choice(FONTS)}'"
         rule = rng.choice(["", f"border-bottom:1px solid {mix(self.theme.paper, self.theme.ink, 0.2)}"])
-        makers = [self.toolbar, self.labelled, self.stack, self.toggle, self.prose, self.clutter, self.segments]
-        weights = [0, 1, 0, 14, 1, 0, 0] if self.library else [7, 6, 1.5, 1.4 * self.invent, 2.2, 1.5, 0.8]
+        makers = [self.toolbar, self.labelled, self.stack, self.toggle, self.prose, self.signs, self.clutter, self.segments]
+        weights = [0, 1, 0, 14, 1, 0, 0, 0] if self.library else [7, 6, 1.5, 1.4 * self.invent, 2.2, 1.4, 1.7, 0.8]
         content = rng.choices(makers, weights)[0]()
         place = f"{ROW};flex-grow:1;justify-content:center;padding:{rng.randint(3, 8)}px {rng.choice([4, 6, 8, 8, 10, 12, 16, 28])}px"
         return f'<div style="{place};background:{paper};color:{self.theme.ink};{font},sans-serif;{rule};{effect}">{content}</div>'
@@ -238,6 +241,18 @@ class Page:
         style = rng.choice(["", "", "", "font-style:italic", "text-decoration:underline", "letter-spacing:1.5px"])
         return self.text("\n".join(lines), style)
 
+    def signs(self) -> str:
+        """Return a line of text with signs in it: a sum, a shortcut, or words that trail off."""
+        rng = self.rng
+        left, right = (rng.choice([self.phrase(1), rng.choice(LETTERS), str(rng.randint(0, 999))]) for _ in range(2))
+        lines = {
+            f"{left} {rng.choice(SIGNS)} {right}": 7,
+            f"{rng.choice(KEYS)}{rng.choice(['+', ' + ', ' + '])}{rng.choice(LETTERS).upper()}": 2,
+            f"{left}{rng.choice(['+', '++', '×', '-', '='])}{rng.choice(['', right])}": 1,
+            f"{self.phrase(1)}{rng.choice(['...', '…', ' ...', ' …'])}": 2,
+        }
+        return self.text(rng.choices(list(lines), list(lines.values()))[0])
+
     def clutter(self) -> str:
         rng = self.rng
         if rng.random() < 0.4:
@@ -245,4 +260,6 @@ class Page:
             return clutter.pill(rng, self.theme, html.escape(words))
         if rng.random() < 0.25:
             return self.row([clutter.swatch(rng), self.text(self.phrase(1))], 5)
-        return rng.choice([clutter.photo, clutter.portrait, clutter.plot, clutter.mesh])(rng, self.theme)
+        if rng.random() < 0.2:
+            return clutter.clipped(rng, html.escape(self.phrase(2)))
+        return rng.choice([clutter.photo, clutter.portrait, clutter.plot, clutter.mesh, clutter.dotted])(rng, self.theme)
