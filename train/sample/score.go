@@ -40,40 +40,50 @@ func score(folder string) error {
 	return tabulate(outcomes)
 }
 
+// result returns what becomes of the thing if a chance of threshold names it.
+// A wrong name counts even beside the right one.
+func (o outcome) result(threshold float64) string {
+	switch {
+	case o.wrong >= threshold:
+		return "wrong"
+	case o.right >= threshold:
+		return "right"
+	}
+	return "unsure"
+}
+
 func tabulate(outcomes map[string][]outcome) error {
-	thresholds := []float64{0.05, 0.1, 0.15, 0.5, 0.6, 0.7, 0.8, 0.9}
-	right := func(o outcome) float64 { return o.right }
-	wrong := func(o outcome) float64 { return o.wrong }
+	thresholds := []float64{mark.Possible, 0.5, 0.7, 0.8, 0.85, 0.9, 0.95}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
 	fmt.Fprint(table, "\t\tcount\t")
 	for _, threshold := range thresholds {
 		fmt.Fprintf(table, "%.2f\t", threshold)
 	}
-	for _, row := range []struct {
-		kind, title string
-		chance      func(outcome) float64
-	}{
-		{"icons", "right", right},
-		{"icons", "wrong", wrong},
-		{"toggles", "right", right},
-		{"toggles", "wrong", wrong},
-		{"unlisted icons", "named", wrong},
-		{"labels", "named", wrong},
+	for _, row := range []struct{ kind, result string }{
+		{"icons", "right"},
+		{"icons", "unsure"},
+		{"icons", "wrong"},
+		{"toggles", "right"},
+		{"toggles", "unsure"},
+		{"toggles", "wrong"},
+		{"unlisted icons", "wrong"},
+		{"labels", "wrong"},
 	} {
 		all := outcomes[row.kind]
-		fmt.Fprintf(table, "\n%s\t%s\t%d\t", row.kind, row.title, len(all))
+		fmt.Fprintf(table, "\n%s\t%s\t%d\t", row.kind, row.result, len(all))
 		for _, threshold := range thresholds {
-			fmt.Fprintf(table, "%.2f%%\t", percent(all, func(o outcome) bool { return row.chance(o) >= threshold }))
+			fmt.Fprintf(table, "%.2f%%\t", percent(all, row.result, threshold))
 		}
 	}
 	fmt.Fprintln(table)
 	return table.Flush()
 }
 
-func percent(outcomes []outcome, counts func(outcome) bool) float64 {
+// percent returns how many in a hundred outcomes have the result at threshold.
+func percent(outcomes []outcome, result string, threshold float64) float64 {
 	var n float64
 	for _, o := range outcomes {
-		if counts(o) {
+		if o.result(threshold) == result {
 			n++
 		}
 	}
