@@ -19,6 +19,7 @@ TEXT, CLUTTER, OTHER = range(3)
 FIRST = ["text", "clutter", "other"]
 GATE_PASSES = 0.03  # as in internal/read/mark/network.go
 THRIFT = 0.6  # what dense outputs add to the loss
+GATE_STEPS = 2  # for each of the namer's, since they cost so little
 BATCH = 384
 SLICE = 96  # so many pictures at once stay in the processor's cache
 
@@ -134,7 +135,7 @@ def fit(data: Path, out: Path, steps: int, seed: int) -> None:
     labels = np.array([numbers[label] for label in cuts.labels], np.int32)
     print(f"{len(labels)} cuts, {(labels >= OTHER).sum()} of them marks, in {len(classes)} classes")
 
-    gate = fit_gate(rng, gate_key, cuts, labels, steps)
+    gate = fit_gate(rng, gate_key, cuts, labels, GATE_STEPS * steps)
     chance, seen = run_gate(gate, cuts)
     pool = np.flatnonzero((labels >= OTHER) | (chance >= GATE_PASSES))
     mirrors = mirror_classes(classes)
