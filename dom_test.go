@@ -53,20 +53,24 @@ func TestWaitGoneDoesNotPassOnOtherWords(t *testing.T) {
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `<button>Save As</button><p>Order 1042</p>
 		<div id=all><div role=dialog aria-label="Delete project?"><button>OK</button></div><p role=alert>Error: card declined</p><p>Loading... 45%</p></div>`)
-	vague := []string{"the confirmation dialog", "the Delete dialog", "确认对话框", "OK in the confirmation dialog", "the error message", "Card declined", "Loading"}
+	understood := []string{"the confirmation dialog", "the Delete dialog", "确认对话框", "OK in the confirmation dialog"}
+	for _, description := range understood {
+		assert.ErrorIs(t, page.Find(description).WaitGone(t.Context(), briefly), descry.ErrBlocked, description)
+	}
+	vague := []string{"the error message", "Card declined", "Loading"}
 	for _, description := range vague {
 		assert.ErrorIs(t, page.Find(description).WaitGone(t.Context(), briefly), descry.ErrUnsure, description)
 	}
 	scoped := page.Find("OK").In(page.Find("the confirmation dialog"))
-	assert.ErrorIs(t, scoped.WaitGone(t.Context(), briefly), descry.ErrUnsure, "in a scope")
+	assert.ErrorIs(t, scoped.WaitGone(t.Context(), briefly), descry.ErrBlocked, "in a scope")
 	for _, description := range []string{"Save", "Order 104", "the Billing dialog", "Cancel in the Delete project dialog"} {
 		assert.NoError(t, page.Find(description).WaitGone(t.Context(), briefly), description)
 	}
 	broken := newClient(t, descry.Options{Heal: "on"}).Page(page.Rod()).Find("the confirmation dialog").Selector("#old")
-	assert.ErrorIs(t, broken.WaitGone(t.Context(), briefly), descry.ErrUnsure, "behind a broken selector")
+	assert.ErrorIs(t, broken.WaitGone(t.Context(), briefly), descry.ErrBlocked, "behind a broken selector")
 
 	eval[any](t, page, "all.remove()")
-	for _, description := range vague {
+	for _, description := range append(understood, vague...) {
 		assert.NoError(t, page.Find(description).WaitGone(t.Context(), briefly), description)
 	}
 	assert.NoError(t, scoped.WaitGone(t.Context(), briefly))

@@ -142,7 +142,7 @@ func TestOutlineRung(t *testing.T) {
 
 	name = "Log in"
 	for range 2 {
-		require.NoError(t, page.Find("sign in").Click(t.Context(), briefly))
+		require.NoError(t, page.Find("get access").Click(t.Context(), briefly))
 		require.NoError(t, page.Find("the entrance").Selector("#old").Click(t.Context(), briefly))
 	}
 	assert.Equal(t, 2, model.Calls(), "the second round is stored")
@@ -150,10 +150,10 @@ func TestOutlineRung(t *testing.T) {
 	assert.Equal(t, []fallback.Source{fallback.Outline, fallback.Outline, fallback.Cache, fallback.Heal}, []fallback.Source{log[0].Source, log[1].Source, log[2].Source, log[3].Source})
 	assert.Equal(t, `role=button[name="Log in"]`, log[1].Heals[0].New)
 	sent := log[0].Sent[0].Prompt
-	assert.Less(t, len(sent), 2048+len(`Controls: Target: "sign in"`))
+	assert.Less(t, len(sent), 2048+len(`Controls: Target: "get access"`))
 	assert.NotRegexp(t, "<|4111|typed-text", sent)
 
-	for description, pick := range map[string]string{"Save": "Save As", "sign out": "Log in", "modify": "Edit", "depart": "Leave", "Print": "nothing"} {
+	for description, pick := range map[string]string{"Save": "Save As", "sign out": "Log in", "rework": "Edit", "depart": "Leave", "Print": "nothing"} {
 		name = pick
 		before := model.Calls()
 		assert.Error(t, page.Find(description).Click(t.Context(), briefly), description)

@@ -221,7 +221,6 @@ func TestLikeOnAScreen(t *testing.T) {
 		{screen.Find("the flag next to the gate").Like(red), "with In"},
 		{screen.Find("the first flag in the Map panel").Like(red), "with In"},
 		{screen.Find("the flag between the gates").Like(red), "with In"},
-		{screen.Find("the second flag from the right").Like(red), "with In"},
 		{screen.Find("the middle flag").Like(red), "with In"},
 		{screen.Find("大门旁边的旗子").Like(red), "with In"},
 	} {

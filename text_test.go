@@ -42,7 +42,7 @@ func TestTextRung(t *testing.T) {
 
 	for description, want := range map[string]error{
 		"Save As": descry.ErrNotFound, "Reset": descry.ErrNotFound, "Apply in the Layers panel": descry.ErrNotFound,
-		"Apply": descry.ErrAmbiguous, "Submit": descry.ErrAmbiguous, "the blue button": descry.ErrUnsure, "the trash icon": descry.ErrUnsure,
+		"Apply": descry.ErrAmbiguous, "Submit": descry.ErrAmbiguous, "the blue button": descry.ErrAmbiguous, "the trash icon": descry.ErrUnsure,
 	} {
 		assert.ErrorIs(t, page.Find(description).Click(ctx, briefly), want, description)
 	}

@@ -114,7 +114,7 @@ func (l *lookup) veto(ctx context.Context, rung fallback.Source, seen scene.Node
 	e, want := hit.Element, l.query.Main
 	name, label := query.Fold(e.Name), query.Fold(seen.Text)
 	objects := name != "" && (!hit.Canvas || name == label || !query.Within(label, name))
-	if pictured := len(seen.Names) > 0 && seen.Names[0].Pictured; pictured || label == "" && !want.Kind.Control() {
+	if pictured := seen.Pictured(); pictured || label == "" && !want.Kind.Control() {
 		// "The trash icon" says how a thing looks, and "the delete button" what it does.
 		objects = objects && pictured && want.Kind != query.Icon && query.OtherIcon(name, label)
 	}

@@ -50,7 +50,7 @@ func (t Target) pictured(q query.Query) (query.Query, error) {
 	if placed(r) {
 		return q, fmt.Errorf("%w: with Like, a description can give only a name and an order or a side; say where to look with In, or put the name in quotes", ErrInput)
 	}
-	r = query.Reading{Label: query.Fold(q.Text), Order: r.Order, Side: r.Side}
+	r = query.Reading{Label: query.Fold(q.Text), Order: r.Order, From: r.From, Side: r.Side}
 	return query.Query{Text: q.Text, Key: q.Key + " like " + t.Picture.key, Main: r, Readings: []query.Reading{r}}, nil
 }
 

@@ -29,6 +29,8 @@ type pixels struct {
 	// seen is the frame of the last full climb that found nothing, and said its pixel verdicts.
 	seen *coords.Frame
 	said []fallback.Verdict
+	// drawnNearest describes what came nearest to the target on seen.
+	drawnNearest []func(context.Context) string
 	// held is the last answer. While its proof holds, no rung is asked again.
 	held        *Found
 	heldVerdict fallback.Verdict
@@ -126,7 +128,7 @@ func (l *lookup) climbPixels(ctx context.Context, still shot, old bool) (*Found,
 	ask := func(ctx context.Context) (*Found, fallback.Verdict, error) { return l.ask(ctx, s) }
 	found, err := l.climb(ctx, l.page.client.pixelRungs(s, l.textRung(s), l.outlineRung(s), ask)...)
 	if found == nil {
-		l.seen = s.frame
+		l.seen, l.drawnNearest = s.frame, s.nearest
 		l.said = slices.DeleteFunc(slices.Clone(l.verdicts), func(v fallback.Verdict) bool {
 			return v.Rung == fallback.Selector || v.Rung == fallback.Heal || v.Rung == fallback.Semantic
 		})

@@ -68,6 +68,7 @@ func (p *Page) Do(ctx context.Context, req Request, act func(context.Context, *F
 	if err == nil {
 		t.deadline = t.Time.Add(l.timeout())
 		found, err = l.run(ctx, act)
+		t.nearest = l.nearest()
 	}
 	pictured := p.client.wantsFrames() || !t.gone && p.client.cfg.Screenshots != "never"
 	if found == nil && err == nil && pictured && t.Frame == nil {

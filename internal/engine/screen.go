@@ -171,6 +171,9 @@ func (s *Screen) locate(ctx context.Context, t *Trace, target Target, scope bool
 		verdicts = about("its scope", q, verdicts)
 	}
 	t.note(verdicts)
+	if !scope {
+		t.nearest = look.nearest
+	}
 	if target.Picture == nil {
 		look.remember(ctx, found)
 	}

@@ -32,6 +32,8 @@ type sight struct {
 
 	// legible is set once OCR has read the frame.
 	legible bool
+	// nearest describes each rival or near miss of the text rung.
+	nearest []func(context.Context) string
 	// dimmed is set if the answer is behind a dialog. It is not stored, or a click would be served it.
 	dimmed bool
 }
@@ -100,6 +102,7 @@ func (s *sight) text(ctx context.Context) (*Found, fallback.Verdict, error) {
 	for _, id := range r.Others {
 		n := seen.Nodes[id]
 		v.Candidates = append(v.Candidates, fallback.Candidate{Label: n.Text, Box: n.Label, Confidence: n.Confidence, Rejected: rejection(r.Status)})
+		s.nearest = append(s.nearest, func(ctx context.Context) string { return s.client.reader.Describe(ctx, s.frame, s.query, n) })
 	}
 	if r.Status != resolve.Found {
 		return nil, v, nil

@@ -47,6 +47,8 @@ type Trace struct {
 	gone       bool                // and it has
 	interim    bool                // a refusal that cost nothing is not logged
 	hide       func(string) string // takes secrets out of a text; may be nil
+	// nearest describes each of the things that came nearest to the target in the last attempt.
+	nearest []func(context.Context) string
 }
 
 // Mark returns the lookup's result for drawing, captioned with name and the
@@ -112,7 +114,7 @@ func (c *Client) finish(ctx context.Context, t *Trace, found *Found, cause error
 		found.Usage = t.Usage
 		t.Match = &found.Match
 	case !t.gone:
-		t.Err = c.refusal(t, cause)
+		t.Err = c.refusal(ctx, t, cause)
 	}
 	if !t.interim || t.Usage.Calls > 0 || t.Match != nil || t.Heals != nil || cause != nil {
 		c.Log(ctx, t.event(), t.Frame)
@@ -142,7 +144,7 @@ func (t *Trace) tally() {
 	}
 }
 
-func (c *Client) refusal(t *Trace, cause error) *fallback.Error {
+func (c *Client) refusal(ctx context.Context, t *Trace, cause error) *fallback.Error {
 	e := &fallback.Error{Description: t.Target.String(), Outcome: fallback.Failed, Verdicts: t.Verdicts, Usage: t.Usage, Cause: cause}
 	for _, v := range slices.Backward(t.Verdicts) {
 		if len(e.Candidates) == 0 {
@@ -151,37 +153,7 @@ func (c *Client) refusal(t *Trace, cause error) *fallback.Error {
 	}
 	if cause == nil {
 		e.Outcome = fallback.Conclude(t.Verdicts)
-		e.Hint = c.hint(t, e.Outcome)
+		e.Hint = c.hint(ctx, t, e.Outcome)
 	}
 	return e
-}
-
-// hint says what to try after a refusal.
-func (c *Client) hint(t *Trace, outcome fallback.Outcome) string {
-	const setModel = "set DESCRY_MODEL (with DESCRY_BASE_URL or DESCRY_API_KEY) to find icons, colours and things described in other words"
-	switch {
-	case len(t.Verdicts) == 0:
-		return "none of the enabled rungs can look here; check DESCRY_RUNGS"
-	case outcome == fallback.Blocked:
-		return "wait for the page or change its state first, or raise the timeout"
-	case t.Target.Picture != nil:
-		return pictureHint(outcome)
-	case outcome == fallback.Ambiguous && t.Target.Selector != "":
-		return "make the selector match one element"
-	case outcome == fallback.Ambiguous:
-		return `say which one: "… in the row of Order 7", "… in the Filters panel" or "the second …"`
-	case outcome == fallback.WouldHeal:
-		return "fix the selector (descry report has a patch), or set DESCRY_HEAL=on to use the replacement"
-	case t.Target.Selector != "" && c.cfg.Heal == "off":
-		return "fix the selector, or set DESCRY_HEAL=warn or on to fall back on the description"
-	case t.Target.Selector != "":
-		return "nothing can safely stand in for the selector: the element is gone, or needs a new selector"
-	case t.awaitsGone && c.cfg.Model == nil:
-		return "narrow the search with In, to leave out what cannot be read, or set DESCRY_MODEL"
-	case c.cfg.Model == nil:
-		return "give the label as it is shown, in quotes, or " + setModel
-	case outcome == fallback.Unsure:
-		return "describe it by its visible text or by what is next to it, or try a stronger model"
-	}
-	return "check that it is on the screen, and give its label as it is shown"
 }

@@ -96,14 +96,14 @@ func Mentions(text, topic string) bool {
 // variants returns r with its labels replaced in every way that is no looser than like.
 func (g guide) variants(r Reading, like likeness) []Reading {
 	var out []Reading
-	for _, label := range g.meant(name{r.Label, r.Kind, r.Own, r.Quoted, false}, like) {
+	for _, label := range g.meant(r.name(), like) {
 		v := r
 		v.Label = label
 		out = append(out, v)
 	}
 	for i, s := range r.Scopes {
 		var options []Scope
-		for _, label := range g.meant(name{s.Label, s.Kind, s.Own, false, true}, like) {
+		for _, label := range g.meant(s.name(), like) {
 			if label != s.Label && Within(r.Label, label) { // "Open in New Browser" is part of one label
 				continue
 			}

@@ -12,6 +12,8 @@ type name struct {
 	label              string
 	kind               Kind
 	own, quoted, scope bool
+	// verbatim is as in [Query.Verbatim], and is set only for [Query.Nearly].
+	verbatim bool
 }
 
 // phrasings returns n, and n in each of its synonyms.
@@ -153,6 +155,7 @@ func (n name) runsIn(t shown) bool {
 // that it misspells, or that shares a word with a person's own words.
 func (q Query) Nearly(texts []string) string {
 	for _, n := range q.Main.names() {
+		n.verbatim = q.Verbatim(n.label)
 		for _, t := range newGuide(texts) {
 			if t.folded != n.label && (misspells(n.label, t.folded) || n.paraphrases(t)) {
 				return t.raw
@@ -162,22 +165,34 @@ func (q Query) Nearly(texts []string) string {
 	return ""
 }
 
+func (r Reading) name() name { return name{label: r.Label, kind: r.Kind, own: r.Own, quoted: r.Quoted} }
+
+func (s Scope) name() name { return name{label: s.Label, kind: s.Kind, own: s.Own, scope: true} }
+
 func (r Reading) names() []name {
-	names := []name{{r.Label, r.Kind, r.Own, r.Quoted, false}}
+	names := []name{r.name()}
 	for _, s := range r.Scopes {
-		names = append(names, name{s.Label, s.Kind, s.Own, false, true})
+		names = append(names, s.name())
 	}
 	return slices.DeleteFunc(names, func(n name) bool { return n.label == "" })
 }
 
-// paraphrases reports whether n is several of a person's own words, one of which is in t.
+// paraphrases reports whether n may be t in a person's own words. With a kind,
+// one word in common is enough. With none, "walk the dog" is not "walk the cat".
 func (n name) paraphrases(t shown) bool {
 	const telling = 4 // letters in a word that is worth sharing
-	want := gist(n.label)
-	if !n.own || strings.ContainsFunc(n.label, unicode.IsDigit) || len(want) < 2 && n.kind == "" {
+	want, words := gist(n.label), gist(t.folded)
+	if n.quoted || strings.ContainsFunc(n.label, unicode.IsDigit) {
 		return false
 	}
-	return slices.ContainsFunc(gist(t.folded), func(w string) bool { return len(w) >= telling && slices.Contains(want, w) })
+	shared := slices.DeleteFunc(slices.Clone(want), func(w string) bool { return !slices.Contains(words, w) })
+	scattered := len(want) > 1 && len(shared) == len(want) && !Within(n.label, t.folded)
+	contains := len(words) > 1 && len(want) > len(words) && Within(strings.Join(words, " "), strings.Join(want, " "))
+	if !n.own {
+		return scattered || contains && !n.verbatim
+	}
+	sibling := n.kind == "" && (len(want) < 2 || len(want) == len(words))
+	return !sibling && slices.ContainsFunc(shared, func(w string) bool { return len(w) >= telling })
 }
 
 // misspells reports whether label is text with two letters swapped, or with one

@@ -12,6 +12,7 @@ type noun struct {
 	kind    Kind
 	order   int
 	side    Side
+	from    Side
 	looks   []string
 	most    string
 	article bool

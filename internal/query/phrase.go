@@ -30,8 +30,14 @@ func splitAt(ts tokens, i, depth int) []parse {
 	if relation, rest, ok := lead(ts[i:], englishRelation); ok && len(rest) > 0 {
 		heads, n := phrases(before.withoutComma(), depth-1), len(ts)-len(before.withoutComma())-len(rest)
 		out := within(heads, relation, rest, n)
-		if relation == In {
-			out = append(out, placed(heads, rest, n)...)
+		if relation != In {
+			return out
+		}
+		for _, p := range placed(heads, rest, n) {
+			if t := &p.target; ts[i].folded == "from" && t.order > 0 {
+				t.from, t.side = t.side, Side{}
+			}
+			out = append(out, p)
 		}
 		return out
 	}

@@ -49,6 +49,8 @@ type Reading struct {
 	// Order picks one of several matches in reading order: 1 is the first and
 	// -1 the last. With 0 the match must be unique.
 	Order int
+	// From, if set, is the side that Order counts from: "the second Edit from the right".
+	From Side
 	// Side picks the match that lies furthest that way, in its container or else
 	// on the screen: "the left Apply button", "Help at the top right".
 	Side Side

@@ -11,7 +11,7 @@ func (p parse) reading() Reading {
 	t := p.target
 	r := Reading{
 		Label: Fold(t.label.text()), Quoted: t.quoted(), Own: t.own(), Kind: t.kind,
-		Order: t.order, Side: t.side, Looks: t.looks, Most: t.most,
+		Order: t.order, From: t.from, Side: t.side, Looks: t.looks, Most: t.most,
 	}
 	for _, s := range p.scopes {
 		r.Scopes = append(r.Scopes, Scope{

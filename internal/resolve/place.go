@@ -36,10 +36,7 @@ func (s search) pick(things []match, side query.Side, order int, complete bool) 
 // further may have gone unseen.
 func (s search) furthest(things []match, side query.Side, complete bool) []match {
 	const outerThird = 1.0 / 6
-	reach := func(m match) float64 { // in CSS pixels
-		p := m.Box.Center()
-		return float64(side.X)*p.X + float64(side.Y)*p.Y
-	}
+	reach := func(m match) float64 { return m.towards(side) }
 	leader := slices.MaxFunc(things, func(a, b match) int { return cmp.Compare(reach(a), reach(b)) })
 	kept := keep(things, func(m match) bool { return reach(m) >= reach(leader)-lead })
 	corner, leads := side.X != 0 && side.Y != 0, len(kept) < len(things)
@@ -52,6 +49,24 @@ func (s search) furthest(things []match, side query.Side, complete bool) []match
 		return kept
 	}
 	return nil
+}
+
+// towards returns how far m lies towards a side, in CSS pixels.
+func (m match) towards(side query.Side) float64 {
+	p := m.Box.Center()
+	return float64(side.X)*p.X + float64(side.Y)*p.Y
+}
+
+// from sorts things by their distance from a side, and reports whether each leads the next.
+func from(things []match, side query.Side) (sorted []match, apart bool) {
+	sorted = slices.Clone(things)
+	slices.SortStableFunc(sorted, func(a, b match) int { return cmp.Compare(b.towards(side), a.towards(side)) })
+	for i := 1; i < len(sorted); i++ {
+		if sorted[i-1].towards(side)-sorted[i].towards(side) < lead {
+			return sorted, false
+		}
+	}
+	return sorted, true
 }
 
 // offCentre returns how far m lies towards a side, as a share of its frame. For a corner it is the lesser of the two.

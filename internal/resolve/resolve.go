@@ -190,10 +190,16 @@ func (s search) decide(r query.Reading, matches []match) Result {
 	if len(matches) > 1 && !picking && !alike(matches) {
 		return refuse(Unknown, matches, "%d things may be meant, and pixels do not tell which: %s", len(matches), list(matches))
 	}
+	if r.From != (query.Side{}) {
+		var apart bool
+		if matches, apart = from(matches, r.From); !apart {
+			return refuse(Ambiguous, matches, "%d match, but some are equally far from that side: %s", len(matches), list(matches))
+		}
+	}
 	picked := s.pick(utmost(matches, r.Most, r.Kind), r.Side, r.Order, true)
 	switch {
 	case len(picked) == 0:
-		certain := matches[0].Role != "" && matches[0].fit > scene.Possible
+		certain := matches[0].fit == scene.Sure || matches[0].Role != "" && matches[0].fit > scene.Possible
 		return refuse(absentIf(certain), matches, "%d match, but none at that place or in that order: %s", len(matches), list(matches))
 	case len(picked) > 1:
 		return refuse(Ambiguous, picked, "%d things match: %s", len(picked), list(picked))

@@ -46,6 +46,9 @@ type Node struct {
 	Beside, Stacked []ID
 }
 
+// Pictured reports whether n is known by its icon.
+func (n Node) Pictured() bool { return len(n.Names) > 0 && n.Names[0].Pictured }
+
 // Name is a label that a node goes by.
 type Name struct {
 	// Label has been through [query.Fold].

@@ -37,7 +37,7 @@ func TestFlowchartEditor(t *testing.T) {
 	}
 	for description, want := range map[string]resolve.Status{
 		"Save As": resolve.Absent, "Apply in the Layers panel": resolve.Absent, "the Apply button": resolve.Ambiguous,
-		"Export": resolve.Unknown, "the green node": resolve.Unknown, "the Save icon": resolve.Unknown, "Apply in the dialog": resolve.Unknown,
+		"Export": resolve.Unknown, "the green node": resolve.Found, "the Save icon": resolve.Unknown, "Apply in the dialog": resolve.Unknown,
 	} {
 		got := find(t, &reader, f, description)
 		assert.Equal(t, want, got.Status, "%s: %s", description, got.Reason)

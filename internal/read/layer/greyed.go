@@ -40,6 +40,9 @@ func Greyed(f *coords.Frame, label image.Rectangle, lines []image.Rectangle) boo
 	return enabled >= 2 && 4*enabled >= len(items)
 }
 
+// Faint reports whether all the ink in r is as washed out as that of a disabled thing.
+func Faint(f *coords.Frame, r image.Rectangle) bool { return contrast(f.Image, r) <= washedOut }
+
 // wordy reports whether r is too long to be an icon.
 func wordy(r image.Rectangle) bool { return 2*r.Dx() > 3*r.Dy() }
 

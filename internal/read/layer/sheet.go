@@ -71,8 +71,10 @@ func (c candidate) band() bool {
 
 // litOnDimmed reports whether c is light up to its sides, with nothing bright
 // in the rest of its stage. That is a backdrop, wherever on it the sheet stands.
+// With next to nothing around it, the sheet must stand in the middle.
 func (p *plane) litOnDimmed(c candidate) bool {
-	if c.out.count < fewMarks || c.out.ceiling() > dimmed || share(c.box, c.stage) > maxPlain {
+	centred := abs(pixel.Center(c.box).X-pixel.Center(c.stage).X) <= 2*border
+	if c.out.count < fewMarks && !centred || c.out.ceiling() > dimmed || share(c.box, c.stage) > maxPlain {
 		return false
 	}
 	return p.along(c.box.Inset(2*border)).at(0.1) >= lit

@@ -42,6 +42,8 @@ type Control struct {
 	Doubtful bool
 	// Framed is set for an input with a line around or under it, as a selected item has not.
 	Framed bool
+	// faint is set for a toggle that is washed out.
+	faint bool
 }
 
 func (s *Map) findControls() []Control {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/layer"
 	"github.com/descry/descry/internal/read/mark"
 	"github.com/descry/descry/internal/scene"
 )
@@ -27,7 +28,8 @@ func (s *Map) Toggles() []Control {
 			kinds = map[query.Kind]scene.Fit{query.Switch: scene.Likely, query.Checkbox: scene.Loose}
 		}
 		kinds[query.Toggle] = scene.Likely
-		found = append(found, Control{Box: m.Box, Kinds: kinds, Mark: m, Doubtful: box+radio+lever < probable})
+		faint := layer.Faint(s.Frame, m.Box.Inset(-s.px(thickestLine)))
+		found = append(found, Control{Box: m.Box, Kinds: kinds, Mark: m, Doubtful: box+radio+lever < probable, faint: faint})
 	}
 	for i, c := range found {
 		found[i].Captions = s.toggleCaptions(c.Box, found)
@@ -79,6 +81,9 @@ func (s *Map) toggleCaptions(box image.Rectangle, all []Control) []Caption {
 // Checked returns the state of a toggle, if that is clear.
 func (c Control) Checked() (checked, known bool) {
 	on, off := c.Mark.Chance("checkbox-on", "radio-on", "switch-on"), c.Mark.Chance("checkbox-off", "radio-off", "switch-off")
+	if on > off && c.faint { // some apps draw a grey tick for "off"
+		return false, false
+	}
 	return on > off, on+off >= probable && max(on, off) >= clearState*(on+off)
 }
 
