@@ -51,10 +51,21 @@ func TestDOMAndPixelsAgree(t *testing.T) {
 			<section><h3>Profile</h3><p>Your name and picture<p><button id=save>Save</button> <button>Cancel</button></section>`, map[string]string{
 			"Save": "save", "Save in the toolbar": "", "Save in the dialog": "", "Save in the footer": "",
 		}},
+		"everyday words": {`<header style="padding: 14px; background: #dde3ec"><a id=contact href=#>Contact</a> &emsp; <button id=login>Log in</button></header>
+			<nav aria-label=Sidebar style="float: left; width: 180px; height: 660px; background: #eee; line-height: 40px; padding-left: 20px">
+			<a href=#>Home</a><br><a id=reports href=#>Reports</a><br><a id=inbox href=#>Inbox (12)</a></nav>
+			<section><h3>Billing details</h3><p>Read our <a id=terms href=#>Terms</a> before you pay</p>
+			<button id=pay style="background: #06c; color: #fff">Pay</button> <button id=void style="background: #d00; color: #fff">Delete</button></section>
+			<footer style="position: fixed; bottom: 0; width: 100%; padding: 14px 300px; background: #dde3ec"><a id=privacy href=#>Privacy</a></footer>`, map[string]string{
+			"Please click on the Pay button.": "pay", "Click the blue Pay button to finish": "pay", "sign in": "login", "Reports sidebar link": "reports",
+			"Inbox": "inbox", "the Terms link": "terms", `the link in the footer called "Privacy"`: "privacy", "link Contact": "contact",
+			"the red button": "void", "Pay in the billing card": "pay", "Contact at the top left": "contact",
+			"the red Pay button": "", "the Contact link in the left sidebar": "", "the Pay checkbox": "", "Privacy at the top": "", "sign out": "",
+		}},
 		"panels side by side": {`<section><h3>Style</h3><p><button id=style>Apply</button></section><section><h3>Layout</h3><p><button id=layout>Apply</button>
 			<button id=reset>Reset</button></section><section><h3>Filters</h3><p><button id=filters>Apply</button></section>`, map[string]string{
 			"the left Apply button": "style", "the right Apply button": "filters", "the leftmost Apply": "style", "Apply in the left panel": "style",
-			"Apply in the right panel": "filters?", "Apply in the Layout panel": "layout", "Apply to the left of Reset": "layout", "the second Apply": "layout",
+			"the third Apply from the right": "style", "Apply in the right panel": "filters?", "Apply in the Layout panel": "layout", "Apply to the left of Reset": "layout", "the second Apply": "layout",
 			"Reset in the left panel": "", "the top Apply button": "", "Reset in the Style panel": "",
 		}},
 	} {
@@ -66,6 +77,7 @@ func TestDOMAndPixelsAgree(t *testing.T) {
 			idAt := func(l descry.Locator) string {
 				match, err := l.Locate(t.Context(), briefly)
 				if err != nil {
+					t.Log(err)
 					return ""
 				}
 				return page.Rod().MustEval(`(x, y) => document.elementFromPoint(x, y).id || 'something else'`, match.Point.X, match.Point.Y).Str()

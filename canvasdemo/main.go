@@ -1,6 +1,5 @@
 // Canvasdemo drives a DOM form, a canvas flowchart editor and a WebGL scene by
-// description, then does it all again from the cache. It needs no key; with
-// DESCRY_MODEL set it adds icon and colour targets.
+// description, then does it all again from the cache. It needs no key.
 package main
 
 import (
@@ -67,7 +66,7 @@ func run(ctx context.Context, w io.Writer, out string) error {
 	core.Watch(true, func(t *engine.Trace) { d.traces = append(d.traces, t) })
 	for round, title := range []string{"First run, with an empty cache", "Second run, in fresh tabs"} {
 		fmt.Fprintf(w, "%s\n", title)
-		for _, t := range tasks(core.Config().Model != nil) {
+		for _, t := range tasks() {
 			err := d.perform(ctx, t)
 			if round == 0 {
 				err = errors.Join(err, d.savePicture(filepath.Join(out, t.page+".png")))

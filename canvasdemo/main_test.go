@@ -20,8 +20,8 @@ func TestDemoWithNoModel(t *testing.T) {
 	require.NoError(t, run(t.Context(), &out, pictures), &out)
 
 	first, second, _ := strings.Cut(out.String(), "Second run")
-	assert.Equal(t, 5, strings.Count(first, " text "), first)
-	assert.Equal(t, 5, strings.Count(second, " cache "), second)
+	assert.Equal(t, 9, strings.Count(first, " text "), first)
+	assert.Equal(t, 9, strings.Count(second, " cache "), second)
 	assert.Equal(t, 2, strings.Count(out.String(), " refused "))
 	assert.FileExists(t, filepath.Join(pictures, "flowchart.png"))
 }

@@ -13,8 +13,8 @@ type step struct {
 	absent       bool // it must be refused
 }
 
-// tasks returns the demo's work. Icons and colours take a model.
-func tasks(model bool) []task {
+// tasks returns the demo's work.
+func tasks() []task {
 	form := task{"form", []step{
 		{target: "Edit in the row of Order 1042"},
 		{target: "the City field", text: "Lisbon"},
@@ -26,16 +26,14 @@ func tasks(model bool) []task {
 		{target: "Apply in the Priority panel"},
 		{target: "the Save button"},
 		{target: "Save As", absent: true},
-	}, "Priority applied to Review; saved"}
+		{target: "the green node"},
+		{target: "the trash icon"},
+	}, "Priority applied to Review; saved; deleted Publish"}
 	scene := task{"scene", []step{
 		{target: "the Coolant label"},
 		{target: "the Open valve button"},
-	}, "Open valve: Coolant"}
-	if model {
-		flowchart.steps = append(flowchart.steps, step{target: "the green node"}, step{target: "the trash icon"})
-		flowchart.state += "; deleted Publish"
-		scene.steps = append(scene.steps, step{target: "the red ball"}, step{target: "Drain"})
-		scene.state += "; Drain: Fuel"
-	}
+		{target: "the red ball"},
+		{target: "Drain"},
+	}, "Open valve: Coolant; Drain: Fuel"}
 	return []task{form, flowchart, scene}
 }

@@ -42,7 +42,15 @@ func Icons(phrase string) []string {
 			return slices.Clone(classes[name])
 		}
 	}
-	return nil
+	// "The settings gear" has two names for one picture.
+	var both []string
+	does, looks, _ := strings.Cut(phrase, " ")
+	for _, class := range classes[does] {
+		if looks != "" && slices.Contains(classes[looks], class) {
+			both = append(both, class)
+		}
+	}
+	return both
 }
 
 // OtherIcon reports whether a folded name speaks of icons, and of none that phrase may mean.

@@ -12,8 +12,6 @@ type name struct {
 	label              string
 	kind               Kind
 	own, quoted, scope bool
-	// verbatim is as in [Query.Verbatim], and is set only for [Query.Nearly].
-	verbatim bool
 }
 
 // phrasings returns n, and n in each of its synonyms.
@@ -155,9 +153,11 @@ func (n name) runsIn(t shown) bool {
 // that it misspells, or that shares a word with a person's own words.
 func (q Query) Nearly(texts []string) string {
 	for _, n := range q.Main.names() {
-		n.verbatim = q.Verbatim(n.label)
+		loose := !n.own && !q.Verbatim(n.label)
 		for _, t := range newGuide(texts) {
-			if t.folded != n.label && (misspells(n.label, t.folded) || n.paraphrases(t)) {
+			// In "collapse Advanced options", words that were not understood stand around a label.
+			wrapped := loose && len(t.words) > 1 && Within(t.folded, Fold(q.Text)) && Within(t.words[0], n.label)
+			if t.folded != n.label && (wrapped || misspells(n.label, t.folded) || n.paraphrases(t)) {
 				return t.raw
 			}
 		}
@@ -187,11 +187,10 @@ func (n name) paraphrases(t shown) bool {
 	}
 	shared := slices.DeleteFunc(slices.Clone(want), func(w string) bool { return !slices.Contains(words, w) })
 	scattered := len(want) > 1 && len(shared) == len(want) && !Within(n.label, t.folded)
-	contains := len(words) > 1 && len(want) > len(words) && Within(strings.Join(words, " "), strings.Join(want, " "))
 	if !n.own {
-		return scattered || contains && !n.verbatim
+		return scattered
 	}
-	sibling := n.kind == "" && (len(want) < 2 || len(want) == len(words))
+	sibling := n.kind == "" && (len(want) < 2 || len(want) == len(words) && (want[0] == words[0] || want[len(want)-1] == words[len(want)-1]))
 	return !sibling && slices.ContainsFunc(shared, func(w string) bool { return len(w) >= telling })
 }
 

@@ -5,7 +5,10 @@
 // the screen can tell, so Parse returns every reading and the rungs try them.
 package query
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Query is a parsed description.
 type Query struct {
@@ -71,7 +74,7 @@ type Reading struct {
 // Icons returns the classes of icon that r may mean. "Cancel" is a text to be
 // read, where "the cancel button" and "the Delete button for Ann" may be pictures.
 func (r Reading) Icons() []string {
-	pictured := r.Own || len(r.Label) == 1 || r.Kind == Button && slices.ContainsFunc(r.Scopes, Scope.namesOnlyRow)
+	pictured := r.Own || len(r.Label) == 1 || strings.HasSuffix(r.Label, " x") || r.Kind == Button && slices.ContainsFunc(r.Scopes, Scope.namesOnlyRow)
 	switch {
 	case r.Kind.In(Icon, Tool):
 	case r.Quoted && len(r.Label) > 1, r.Loose != 0, !pictured, !r.Kind.In("", Button):

@@ -57,6 +57,7 @@ func write(t *testing.T, table string) *written {
 			w.mark(t, &n, word)
 		}
 		w.Add(n)
+		w.Texts = append(w.Texts, n.Text)
 	}
 	return w
 }
@@ -72,6 +73,11 @@ func (w *written) mark(t *testing.T, n *scene.Node, word string) {
 		*links[word] = append(*links[word], w.id(t, other))
 	case word == "doubtful":
 		n.Names[0].Doubtful = true
+	case word == "pictured":
+		n.Names[0].Pictured = true
+	case word == "is", word == "maybe":
+		n.Looks = map[string]scene.Fit{"red": scene.RuledOut, "blue": scene.RuledOut, "green": scene.RuledOut}
+		n.Looks[other] = map[string]scene.Fit{"is": scene.Sure, "maybe": scene.Possible}[word]
 	case word == "lesser":
 		n.Names[0].Rank = 1
 	default:

@@ -29,10 +29,13 @@ func looking(matches []match, looks []string) []match {
 
 // suits says how well a word for a look suits m.
 func (m match) suits(look string) scene.Fit {
-	switch look {
-	case "big":
+	unmeasured := m.Role == "" && m.Box == m.Label && m.Text != "" // only its label was seen
+	switch {
+	case unmeasured && (look == "big" || look == "small"):
+		return scene.Possible
+	case look == "big":
 		return scene.FitWithin(bigControl-m.Box.H, sizeSlack)
-	case "small":
+	case look == "small":
 		return scene.FitWithin(m.Box.H-smallControl, sizeSlack)
 	}
 	if fit, judged := m.Looks[look]; judged {

@@ -258,7 +258,9 @@ func alike(matches []match) bool {
 	const slack = 0.05 // of a label's width, for rounding
 	first := matches[0]
 	return !slices.ContainsFunc(matches, func(m match) bool {
-		sameLook := (m.Box == m.Label) == (first.Box == first.Label) && abs(m.Label.W-first.Label.W) <= 2+slack*m.Label.W
+		sameSize := abs(m.Label.W-first.Label.W) <= 2+slack*m.Label.W
+		stacked := m.Box != m.Label && inOneColumn(m.Box, first.Box) // an icon may have been read with one label
+		sameLook := (m.Box == m.Label) == (first.Box == first.Label) && (sameSize || stacked)
 		return !slices.Equal(m.guessed, first.guessed) || m.fit == scene.Possible && m.name.Label != "" && !sameLook
 	})
 }

@@ -84,15 +84,22 @@ func (b *builder) headedBy(label image.Rectangle, kind query.Kind) (region.Regio
 	case query.Dialog, query.Note:
 		// A button that says the same as a dialog's title names no dialog.
 		for _, place := range b.Places(kind) {
-			if place.Has(label) {
-				return place, kind == query.Note || ink.Level(b.Inside(place.Box)[0].Box, label)
+			if place.Has(label) && (kind == query.Note || ink.Level(b.Inside(place.Box)[0].Box, label)) {
+				return place, true
 			}
 		}
-		if len(b.Places(kind)) > 0 || kind == query.Note {
+		// With no backdrop, it may be a window that was not seen.
+		if !b.Layers().Backdrop.Empty() || kind == query.Note {
 			return region.Region{}, false
 		}
 	}
 	area, titled := b.Section(label)
+	if kind == query.Table {
+		held := those(b.Places(kind), func(table region.Region) bool { return ink.Holds(area.Box, table.Box) })
+		if len(held) == 1 {
+			return held[0].Within(area), true
+		}
+	}
 	return area, titled || kind != query.Section
 }
 

@@ -155,6 +155,9 @@ func (b *builder) labelled(ctx context.Context, r query.Reading) ([]scene.ID, er
 	if !r.Kind.OnLabel() && (!r.Kind.Container() || r.Own) {
 		b.gap(r.Label, r.Kind, "pixels may not show it")
 	}
+	if r.Own && r.Kind == query.Text && len(spots) == 0 { // "the success message"
+		b.gap(r.Label, r.Kind, "it may be worded otherwise")
+	}
 	if (r.Kind == query.Button && !r.Quoted || r.Icons() != nil) && b.mayShow(query.Icons(r.Label)) {
 		b.gap(r.Label, r.Kind, "an icon may be meant")
 	}

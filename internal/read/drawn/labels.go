@@ -82,7 +82,7 @@ func (b *builder) fieldOf(spot text.Spot) (region.Control, bool) {
 		if !ok || c.Doubtful || caption.Doubtful || c.Kinds[query.Field] == scene.RuledOut || caption.Place >= region.Within {
 			return false
 		}
-		tight := caption.Place == region.Over && ink.Gap(spot.Box, c.Box).Y <= h*5/4 && pixel.Abs(spot.Box.Min.X-c.Box.Min.X) <= h/3
+		tight := caption.Place == region.Over && ink.Gap(spot.Box, c.Box).Y <= 2*h && pixel.Abs(spot.Box.Min.X-c.Box.Min.X) <= h/3
 		link := ink.TintOf(img, spot.Box).Coloured()
 		return tight && c.Framed && !link || strings.TrimRight(spot.Text, ":：*") != spot.Text
 	})

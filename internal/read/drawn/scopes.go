@@ -3,7 +3,6 @@ package drawn
 import (
 	"context"
 	"image"
-	"slices"
 
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
@@ -103,7 +102,7 @@ func (b *builder) fill(holder scene.ID, targets []scene.ID) {
 // surround adds the containers of a scope's kind that the targets lie in, and
 // says why there may be others.
 func (b *builder) surround(targets []scene.ID, scope query.Scope) string {
-	if scope.Kind == query.Row && b.countRows(targets) {
+	if scope.Kind == query.Row && b.countRows(targets, scope.Order) {
 		return ""
 	}
 	areas := b.Places(scope.Kind)
@@ -119,15 +118,25 @@ func (b *builder) surround(targets []scene.ID, scope query.Scope) string {
 	return "pixels may not show every " + string(scope.Kind)
 }
 
-// countRows adds a row for each of the targets, and reports whether those are all the rows of a table.
-func (b *builder) countRows(targets []scene.ID) bool {
+// countRows adds a row for each of the targets that stand in one column, and
+// reports whether a place in their order is that place in their table.
+func (b *builder) countRows(all []scene.ID, order int) bool {
+	var targets []scene.ID
+	for _, id := range all {
+		column := those(all, func(other scene.ID) bool { return ink.Gap(b.rect(id), b.rect(other)).X < 0 })
+		if len(column) > len(targets) {
+			targets = column
+		}
+	}
+	if len(all)-len(targets) > 1 { // more than a stray one may be another table
+		return false
+	}
 	var labels []image.Rectangle
-	targets = slices.Clone(targets)
 	ink.Sort(targets, b.rect)
 	for _, id := range targets {
 		labels = append(labels, b.rect(id))
 	}
-	rows := b.Rows(labels)
+	rows := b.Rows(labels, order)
 	for i, row := range rows {
 		b.fill(b.container(text.Line{Box: labels[i]}, row, query.Row), targets[i:i+1])
 	}

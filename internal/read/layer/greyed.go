@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	washedOut = 112  // levels of 255: the most contrast that disabled text has; 38% black has 97, and muted #888 has 119
-	weaker    = 0.56 // the greatest share of an enabled peer's contrast that it has
+	washedOut  = 112  // levels of 255: the most contrast that disabled text usually has; 38% black has 97, and muted #888 has 119
+	muted      = 126  // and the most that it has beside peers on the same ground, as on a desktop
+	sameGround = 24   // levels by which the grounds of such peers may differ
+	weaker     = 0.56 // the greatest share of an enabled peer's contrast that it has
 
 	// These are in heights of the label.
 	menuWidth = 45 // a surface that is wider is a page
@@ -24,10 +26,13 @@ const (
 // Faint text with no such peers, as a caption or a placeholder is, is not.
 func Greyed(f *coords.Frame, label image.Rectangle, lines []image.Rectangle) bool {
 	own := contrast(f.Image, label)
-	if own > washedOut || !wordy(label) {
+	if own > muted || !wordy(label) {
 		return false
 	}
-	strong := func(peer image.Rectangle) bool { return float64(own) <= weaker*float64(contrast(f.Image, peer)) }
+	strong := func(peer image.Rectangle) bool {
+		alike := pixel.Distance(ink.Background(f.Image, peer), ink.Background(f.Image, label)) <= sameGround
+		return float64(own) <= weaker*float64(contrast(f.Image, peer)) && (alike || own <= washedOut)
+	}
 	count := func(peers []image.Rectangle) int {
 		return len(slices.DeleteFunc(slices.Clone(peers), func(p image.Rectangle) bool { return !strong(p) }))
 	}

@@ -165,7 +165,8 @@ func (s *Map) bareSidebar(label image.Rectangle, n neighbourhood) (Region, bool)
 	for dir, strip := range map[int]image.Rectangle{-1: image.Rect(0, 0, width, screen.Dy()), 1: image.Rect(screen.Dx()-width, 0, screen.Dx(), screen.Dy())} {
 		if label.In(strip) && s.sidebar(dir).Empty() {
 			_, tabled := s.Around(label, query.Table)
-			return plain(strip), n.list.Dy() > tallestBar*label.Dy() && !tabled && s.LayerOf(label).Empty()
+			tall := n.list.Dy() > tallestBar*label.Dy() && float64(n.area.Dy()) >= longEdge*float64(screen.Dy())
+			return plain(strip), tall && !tabled && s.LayerOf(label).Empty()
 		}
 	}
 	return Region{}, false

@@ -70,7 +70,7 @@ func (s *Map) upToNextHeading(area, title image.Rectangle, equalsOnly bool) imag
 	img, h := s.Frame.Image, title.Dy()
 	style := ink.StyleOf(img, title)
 	rival := func(l text.Run) bool {
-		figure := l.Box.Dy()*2 > h*3 && strings.ContainsFunc(l.Text, unicode.IsDigit) && !strings.ContainsFunc(l.Text, unicode.IsLetter) // a price or a total
+		figure := l.Numeric() && (l.Box.Dy()*2 > h*3 || strings.ContainsFunc(s.textAt(title), unicode.IsLetter)) // a price, a total or a row's number
 		other := ink.StyleOf(img, l.Box)
 		prominent := other.Rivals(style) && (!equalsOnly || other.Equals(style))
 		return !l.Box.Overlaps(title) && !figure && prominent && (!s.onButton(l.Box, area) || s.onButton(title, area))
@@ -100,7 +100,8 @@ func (s *Map) upToNextHeading(area, title image.Rectangle, equalsOnly bool) imag
 		area.Min.X = title.Min.X - 2*h
 	}
 	for _, l := range s.Inside(area) {
-		if l.Box.Min.Y > title.Max.Y && ink.Aligned(l.Box, title) && rival(l) {
+		columnHeader := equalsOnly && len(s.cellsOf(l.Box)) >= fewestRows
+		if l.Box.Min.Y > title.Max.Y && ink.Aligned(l.Box, title) && rival(l) && !columnHeader {
 			area.Max.Y = l.Box.Min.Y - h/2
 			break
 		}
@@ -121,4 +122,13 @@ func (s *Map) hasPeerUnder(title, own image.Rectangle) bool {
 		other := ink.StyleOf(s.Frame.Image, l.Box)
 		return pixel.Abs(l.Box.Min.X-title.Min.X) <= 1 && other.Rivals(style) && style.Rivals(other)
 	})
+}
+
+// textAt returns what is written in box.
+func (s *Map) textAt(box image.Rectangle) string {
+	var words []string
+	for _, l := range s.Inside(box) {
+		words = append(words, l.Text)
+	}
+	return strings.Join(words, " ")
 }

@@ -67,6 +67,12 @@ func plain(box image.Rectangle) Region {
 	return Region{Box: box, Has: func(r image.Rectangle) bool { return ink.Holds(box, r) }, Guessed: true}
 }
 
+// Within returns the part of r that lies in another region.
+func (r Region) Within(other Region) Region {
+	has := func(box image.Rectangle) bool { return r.Has(box) && other.Has(box) }
+	return Region{Box: r.Box.Intersect(other.Box), Has: has, Guessed: r.Guessed || other.Guessed}
+}
+
 // Row returns the row that a label stands in.
 func (s *Map) Row(label image.Rectangle) Region {
 	row := s.row(label)

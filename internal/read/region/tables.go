@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/read/text"
 )
 
@@ -45,7 +46,7 @@ func (s *Map) tableFrom(label image.Rectangle) (Region, bool) {
 	h := label.Dy()
 	cells := s.cellsOf(label)
 	var box image.Rectangle
-	rows, columns := 1, 0
+	rows, columns := []image.Rectangle{s.row(label)}, 0
 	for len(cells) > 1 {
 		under := func(r image.Rectangle) bool {
 			return slices.ContainsFunc(cells, func(c image.Rectangle) bool { return ink.Gap(c, r).X < 0 && ink.Aligned(c, r) })
@@ -63,13 +64,67 @@ func (s *Map) tableFrom(label image.Rectangle) (Region, bool) {
 			break
 		}
 		box = box.Union(ink.Union(cells)).Union(ink.Union(next))
-		cells, rows, columns = next, rows+1, max(columns, len(inLine))
+		cells, rows, columns = next, append(rows, s.row(next[0])), max(columns, len(inLine))
 	}
-	if rows < fewestRows && columns < fewestRows {
+	if len(rows) < fewestRows && columns < fewestRows {
 		return Region{}, false
 	}
-	row := s.row(cells[0])
+	// Most rows end where the table does, though some take in the panel beside it.
+	slices.SortFunc(rows, func(a, b image.Rectangle) int { return a.Dx() - b.Dx() })
+	row := rows[(len(rows)-1)/2]
 	box.Min.X, box.Max.X = max(row.Min.X, box.Min.X-rowMargin*h), min(row.Max.X, box.Max.X+rowMargin*h)
 	box.Min.Y, box.Max.Y = box.Min.Y-h/2, box.Max.Y+h/2
 	return plain(box), true
+}
+
+// opensTable reports whether label is in the first row of a table.
+func (s *Map) opensTable(label image.Rectangle) bool {
+	return slices.ContainsFunc(s.tables(), func(t Region) bool { return t.Has(label) && label.Min.Y-t.Box.Min.Y < label.Dy() })
+}
+
+// Rows returns the rows of a table in order, given one label in each. It returns
+// none if a row that has no label could change which is at a place in the order,
+// where 1 is the first and -1 the last.
+func (s *Map) Rows(labels []image.Rectangle, order int) []Region {
+	if len(labels) < 2 {
+		return nil
+	}
+	var rows []Region
+	for _, label := range labels {
+		row := s.Row(label)
+		if rules := s.rulesAround(label); len(rules) == 2 && s.partsLabels(ink.Union(rules), labels) {
+			row.Box = ink.Union(rules)
+		}
+		rows = append(rows, row)
+	}
+	// rowIn returns the text of a row that lies between two heights, if one does.
+	rowIn := func(top, bottom int) []text.Run {
+		held := s.Inside(image.Rectangle{image.Pt(rows[0].Box.Min.X, top), image.Pt(rows[0].Box.Max.X, bottom)})
+		if len(held) < 2 {
+			return nil
+		}
+		return held
+	}
+	pitch := labels[1].Min.Y - labels[0].Min.Y
+	for i := 1; i < len(rows); i++ {
+		touching := rows[i].Box.Min.Y-rows[i-1].Box.Max.Y <= s.px(thickestLine)
+		even := pixel.Abs(labels[i].Min.Y-labels[i-1].Min.Y-pitch) <= labels[0].Dy()/2
+		cutOff := i == len(rows)-1 && rows[i-1].Box.Max.Y+pitch > s.Frame.Image.Rect.Max.Y
+		if !touching && (!even || !cutOff && rowIn(rows[i-1].Box.Max.Y, rows[i].Box.Min.Y) != nil) {
+			return nil
+		}
+	}
+	first, last := rows[0].Box, rows[len(rows)-1].Box
+	before, after := rowIn(first.Min.Y-pitch, first.Max.Y-pitch), rowIn(last.Min.Y+pitch, last.Max.Y+pitch)
+	openStart := before != nil && !s.heads(before[len(before)-1].Box)
+	if openStart && (order > 0 || -order > len(rows)) || after != nil && (order < 0 || order > len(rows)) {
+		return nil
+	}
+	return rows
+}
+
+// partsLabels reports whether band holds just one of the labels, and is no taller than their pitch.
+func (s *Map) partsLabels(band image.Rectangle, labels []image.Rectangle) bool {
+	held := slices.DeleteFunc(slices.Clone(labels), func(label image.Rectangle) bool { return !ink.Holds(band, label) })
+	return len(held) == 1 && band.Dy() <= labels[1].Min.Y-labels[0].Min.Y+s.px(thickestLine)
 }

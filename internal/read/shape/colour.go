@@ -187,8 +187,12 @@ func Of(f *coords.Frame, box image.Rectangle) (fill, stroke Colour) {
 	if open {
 		return Colour{}, middle.mean()
 	}
-	page := colourOf(ink.Background(img, button.Inset(-int(maxLine*f.Scale())).Intersect(img.Rect)))
-	if page.from(fill) <= sameColour {
+	// The page is sampled at two distances, since the frame of a row may lie at one.
+	onPage := func(lines int) bool {
+		around := button.Inset(-lines * int(maxLine*f.Scale())).Intersect(img.Rect)
+		return colourOf(ink.Background(img, around)).from(fill) <= sameColour
+	}
+	if onPage(1) && onPage(2) {
 		fill = Colour{}
 	}
 	return fill, middle.mean()

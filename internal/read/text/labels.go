@@ -144,6 +144,8 @@ func vote(want string, reads []Run) (Run, verdict) {
 	best := reads[0]
 	agreed := slices.ContainsFunc(reads[1:], func(l Run) bool { return slices.ContainsFunc(best.keys, l.says) })
 	switch {
+	case otherNumber(want, reads):
+		return best, different
 	case best.Confidence >= 0.93, best.Confidence >= 0.7 && agreed && !best.resembles(want) && (hasDigit(want) || !best.near(want)):
 		return best, different
 	case best.near(want) && (best.Confidence < 0.9 || !agreed || best.resembles(want)):
@@ -152,4 +154,17 @@ func vote(want string, reads []Run) (Run, verdict) {
 		return best, illegible
 	}
 	return best, different
+}
+
+// otherNumber reports whether all the readings, however unsure, end in one number that want does not end in.
+func otherNumber(want string, reads []Run) bool {
+	const shortest = 3 // digits
+	tail := func(s string) string {
+		d := digits(s)
+		return d[max(len(d)-shortest, 0):]
+	}
+	number := tail(reads[0].keys[0])
+	dissents := func(l Run) bool { return tail(l.keys[0]) != number }
+	long := len(number) == shortest && len(tail(want)) == shortest
+	return long && len(reads) > 2 && number != tail(want) && !slices.ContainsFunc(reads, dissents)
 }

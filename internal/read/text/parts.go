@@ -2,6 +2,7 @@ package text
 
 import (
 	"image"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,8 @@ import (
 
 // separators stand between the steps of a breadcrumb, and the links of a bar.
 const separators = "/|>›»·•"
+
+var itemNumber = regexp.MustCompile(`^\d{1,3}[.)]$`)
 
 // parts returns the pieces of a line that stand between separators, or are in a link's colour.
 func (s *Sheet) parts(l Run) []Run {
@@ -33,7 +36,7 @@ func (s *Sheet) parts(l Run) []Run {
 	}
 	for i, w := range words {
 		word := Line{w.Text, w.Box, w.Confidence, []Word{w}}
-		if strings.Trim(w.Text, separators) == "" {
+		if strings.Trim(w.Text, separators) == "" || i == 0 && itemNumber.MatchString(w.Text) {
 			finish(true)
 			continue
 		}

@@ -81,13 +81,11 @@ func (s *Sheet) Seek(ctx context.Context, labels []string) (*Sheet, error) {
 	return &sought, sought.look(ctx, byScript[true])
 }
 
-// Texts returns all that was read well enough to guide a description.
+// Texts returns all that was read, to guide a description. What that picks is then read again.
 func (s *Sheet) Texts() []string {
 	var texts []string
 	for _, l := range slices.Concat(s.Text, s.Parts) {
-		if l.Confidence >= legible {
-			texts = append(texts, l.Text)
-		}
+		texts = append(texts, l.Text)
 	}
 	return texts
 }

@@ -1,0 +1,157 @@
+package region
+
+import (
+	"image"
+	"slices"
+
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
+	"github.com/descry/descry/internal/read/text"
+)
+
+// tallestRow is the greatest height of a table's row, in heights of its text.
+const tallestRow = 8
+
+// row returns the row that a label stands in. It is as wide as the table or
+// panel, and reaches to the lines above and below it if they are close.
+func (s *Map) row(label image.Rectangle) image.Rectangle {
+	return remembered(&s.rows, label, s.findRow)
+}
+
+func (s *Map) findRow(label image.Rectangle) image.Rectangle {
+	h := label.Dy()
+	row := image.Rect(0, label.Min.Y-h/3, s.Frame.Image.Rect.Dx(), label.Max.Y+h/3)
+	// The rest of a row is centred between a name and the smaller print under it.
+	if l, ok := s.Next(label, 1); ok && ink.Aligned(l.Box, label) && !ink.StyleOf(s.Frame.Image, l.Box).Rivals(ink.StyleOf(s.Frame.Image, label)) {
+		row.Max.Y = max(row.Max.Y, l.Box.Min.Y)
+	}
+	rules := s.rulesAround(label)
+	if len(rules) == 0 {
+		return row
+	}
+	band := ink.Union(rules)
+	if row.Min.X, row.Max.X = band.Min.X, band.Max.X; len(rules) == 1 {
+		return row
+	}
+	if pixel.Abs(rules[0].Dx()-rules[1].Dx()) > 4*h { // one of them belongs to something else
+		nearer := slices.MinFunc(rules, func(a, b image.Rectangle) int { return ink.Gap(a, label).Y - ink.Gap(b, label).Y })
+		row.Min.X, row.Max.X = nearer.Min.X, nearer.Max.X
+	} else if band.Dy() <= tallestRow*h && s.depth(band, label) <= 2 && !s.doubled(band, label) {
+		return band
+	}
+	return row
+}
+
+// rulesAround returns the lines over and under the row of label, where it has them.
+func (s *Map) rulesAround(label image.Rectangle) []image.Rectangle {
+	h := label.Dy()
+	own, _ := s.Ground.Outline(label)
+	var rules []image.Rectangle
+	for _, dir := range []int{-1, 1} {
+		// Pass the edges of badges and buttons, which span nothing else in the row.
+		for from, tries := label, 0; tries < 6; tries++ {
+			rule, ok := ink.Rule(s.Frame, from, dir)
+			if !ok {
+				break
+			}
+			spanned := image.Rect(rule.Min.X, label.Min.Y-h, rule.Max.X, label.Max.Y+h)
+			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.Runs, func(l text.Run) bool { return !l.Box.Overlaps(label) && ink.Holds(spanned, l.Box) }) {
+				rules = append(rules, rule)
+				break
+			}
+			from = from.Union(image.Rect(label.Min.X, rule.Min.Y-1, label.Max.X, rule.Max.Y))
+		}
+	}
+	return rules
+}
+
+// depth counts the lines of text in area that are in label's column.
+func (s *Map) depth(area, label image.Rectangle) int {
+	return len(slices.DeleteFunc(s.Inside(area), func(l text.Run) bool { return ink.Gap(l.Box, label).X >= 0 }))
+}
+
+// doubled reports whether band holds another row than label's: a line that is
+// set like it, and that has cells of its own in another column.
+func (s *Map) doubled(band, label image.Rectangle) bool {
+	img, held := s.Frame.Image, s.Inside(band)
+	echoes := func(a, b image.Rectangle) bool {
+		return !ink.Level(a, b) && ink.Aligned(a, b) && ink.StyleOf(img, a).Matches(ink.StyleOf(img, b))
+	}
+	echoed := 0
+	for _, cell := range held {
+		if ink.Level(cell.Box, label) && slices.ContainsFunc(held, func(l text.Run) bool { return echoes(cell.Box, l.Box) }) {
+			echoed++
+		}
+	}
+	return echoed >= 2 && slices.ContainsFunc(held, func(l text.Run) bool { return echoes(label, l.Box) })
+}
+
+// inRow reports whether box is in row, which is the row of label. Where rows
+// have no lines between them, a box that is level with another label is not.
+// Nor is one in the next panel.
+func (s *Map) inRow(row, label, box image.Rectangle) bool {
+	return ink.Holds(row, box) && (ink.Level(label, box) || !s.inOtherRow(row, label, box)) && !s.divided(label, box)
+}
+
+// divided reports whether box, which is beside label, is in another panel.
+func (s *Map) divided(label, box image.Rectangle) bool {
+	return ink.Divided(s.Frame.Image, label, box, tallestRow*label.Dy()) && !s.tabulated(label, box)
+}
+
+// tabulated reports whether the uprights between label and box are the column
+// lines of a table that has no row lines. Such a table has three columns or
+// more, on one background and with no gutters, and their text is in step.
+func (s *Map) tabulated(label, box image.Rectangle) bool {
+	img, h := s.Frame.Image, label.Dy()
+	walls := ink.Uprights(img, 0, img.Rect.Max.X, pixel.Center(label).Y, tallestRow*h)
+	index := func(r image.Rectangle) int {
+		i, _ := slices.BinarySearchFunc(walls, pixel.Center(r).X, func(wall image.Rectangle, x int) int { return wall.Min.X - x })
+		return i
+	}
+	own := index(label)
+	first, last := min(own, index(box)), max(own, index(box))
+	if first == last {
+		return false
+	}
+	span := walls[first]
+	walls = slices.Concat([]image.Rectangle{{}}, walls, []image.Rectangle{{Min: img.Rect.Max, Max: img.Rect.Max}})
+	cells := func(i int) []text.Run {
+		return s.Inside(image.Rect(walls[i].Max.X, span.Min.Y, walls[i+1].Min.X, span.Max.Y))
+	}
+	rows := cells(own)
+	beside := func(lines []text.Run, r image.Rectangle) []text.Run {
+		return slices.DeleteFunc(slices.Clone(lines), func(l text.Run) bool { return !ink.Level(l.Box, r) })
+	}
+	inStep := func(i int) bool {
+		if i < 0 || i+1 >= len(walls) {
+			return false
+		}
+		wall, column := walls[i], cells(i) // the side that faces label
+		if i < own {
+			wall = walls[i+1]
+		}
+		filled := slices.DeleteFunc(slices.Clone(rows), func(row text.Run) bool { return len(beside(column, row.Box)) == 0 })
+		return pixel.Abs(wall.Min.Y-span.Min.Y) <= h && pixel.Abs(wall.Max.Y-span.Max.Y) <= h && len(filled) >= 3 && len(filled)*4 >= len(rows)*3 &&
+			!slices.ContainsFunc(column, func(l text.Run) bool { return len(beside(rows, l.Box)) != 1 }) &&
+			pixel.Distance(ink.Background(img, column[0].Box), ink.Background(img, beside(rows, column[0].Box)[0].Box)) <= 3
+	}
+	for i := first; i <= last; i++ {
+		if i != own && !inStep(i) {
+			return false
+		}
+	}
+	return last-first > 1 || inStep(first-1) || inStep(last+1)
+}
+
+// inOtherRow reports whether box is level with other text of label's column in area.
+func (s *Map) inOtherRow(area, label, box image.Rectangle) bool {
+	return slices.ContainsFunc(s.Inside(area), func(l text.Run) bool {
+		return !l.Box.Overlaps(label) && !l.Box.Overlaps(box) && ink.Aligned(l.Box, label) &&
+			pixel.Abs(pixel.Center(l.Box).Y-pixel.Center(box).Y) <= max(l.Box.Dy(), box.Dy())/3
+	})
+}
+
+// NumbersRow reports whether label is the first text in its row, as a row's number is.
+func (s *Map) NumbersRow(label image.Rectangle) bool {
+	return !slices.ContainsFunc(s.Inside(s.row(label)), func(l text.Run) bool { return l.Box.Max.X <= label.Min.X })
+}
