@@ -167,7 +167,7 @@ func TestScrollUntilOnAVirtualList(t *testing.T) {
 	list := page.Find("the Words list")
 	require.NoError(t, list.ScrollUntil(ctx, page.Find("word bc")))
 	assert.Contains(t, eval[string](t, page, "list.innerText"), "word bc")
-	require.ErrorIs(t, list.ScrollUntil(ctx, page.Find("word zz")), descry.ErrNotFound)
+	require.ErrorIs(t, list.ScrollUntil(ctx, page.Find(`"word zz"`)), descry.ErrNotFound)
 	assert.InDelta(t, 900, eval[float64](t, page, "list.scrollTop"), 1, "it went to the end")
 	require.NoError(t, list.ScrollUntil(ctx, page.Find("word ab"), descry.Toward("up")))
 	assert.Zero(t, server.Calls())

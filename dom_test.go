@@ -53,11 +53,11 @@ func TestWaitGoneDoesNotPassOnOtherWords(t *testing.T) {
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `<button>Save As</button><p>Order 1042</p>
 		<div id=all><div role=dialog aria-label="Delete project?"><button>OK</button></div><p role=alert>Error: card declined</p><p>Loading... 45%</p></div>`)
-	understood := []string{"the confirmation dialog", "the Delete dialog", "确认对话框", "OK in the confirmation dialog"}
+	understood := []string{"the confirmation dialog", "the Delete dialog", "OK in the confirmation dialog"}
 	for _, description := range understood {
 		assert.ErrorIs(t, page.Find(description).WaitGone(t.Context(), briefly), descry.ErrBlocked, description)
 	}
-	vague := []string{"the error message", "Card declined", "Loading"}
+	vague := []string{"确认对话框", "the error message", "Card declined", "Loading"}
 	for _, description := range vague {
 		assert.ErrorIs(t, page.Find(description).WaitGone(t.Context(), briefly), descry.ErrUnsure, description)
 	}

@@ -77,7 +77,6 @@ func TestDOMAndPixelsAgree(t *testing.T) {
 			idAt := func(l descry.Locator) string {
 				match, err := l.Locate(t.Context(), briefly)
 				if err != nil {
-					t.Log(err)
 					return ""
 				}
 				return page.Rod().MustEval(`(x, y) => document.elementFromPoint(x, y).id || 'something else'`, match.Point.X, match.Point.Y).Str()

@@ -70,7 +70,7 @@ func TestMainReading(t *testing.T) {
 		"Edit in the Ada row of the HR table": "edit [in ada/row] [in hr/table]",
 		"新增商品按钮":                              "新增商品/button",
 		"点击下一页。":                              "下一页",
-		"左侧菜单里的“出库记录”":                        "出库记录 [in left/sidebar]",
+		"左侧菜单里的“出库记录”":                        "出库记录 [in left/menu]",
 		"蓝牙耳机那一行的编辑":                          "编辑 [in 蓝牙耳机/row]",
 		"删除 in the row of SP-2037":            "删除 [in sp 2037/row]",
 		"账单对话框中的第二个保存按钮":                      "保存/button#2 [in 账单/dialog]",

@@ -36,8 +36,6 @@ func (s Scope) likeliest() Scope {
 		s.Kind = Field
 	case s.Kind == Dropdown && s.Relation == In:
 		s.Kind = Popup
-	case s.Kind.In(Menu, Panel, List) && s.Side.X != 0 && s.Label == "": // "the left menu"
-		s.Kind = Sidebar
 	}
 	return s
 }
@@ -57,6 +55,18 @@ func (r Reading) searches() bool { return says(r.Label, "search|filter|address|u
 
 // senses spells out the kind words that have several meanings.
 func (r Reading) senses() []Reading {
+	// "The left menu" is first a sidebar.
+	i := slices.IndexFunc(r.Scopes, func(s Scope) bool { return s.Kind.In(Menu, Panel, List) && s.Side.X != 0 && s.Label == "" })
+	if i < 0 {
+		return r.targetSenses()
+	}
+	sided := r
+	sided.Scopes = slices.Clone(r.Scopes)
+	sided.Scopes[i].Kind = Sidebar
+	return append(sided.targetSenses(), r.targetSenses()...)
+}
+
+func (r Reading) targetSenses() []Reading {
 	as := func(k Kind) Reading { s := r; s.Kind = k; return s }
 	labelled := r.Label != ""
 	switch {

@@ -118,7 +118,7 @@ func withoutPurpose(ts tokens, afterVerb bool) []tokens {
 		_, _, doing := lead(rest, known("command", "doing", "verb", "weak-verb", "typing"))
 		_, _, reasoned := lead(ts[i:], known("reason"))
 		// "Proceed to pay" and "Back to search" are labels.
-		aimed := linked && doing && !unicode.IsUpper(first(rest)) && (closed || afterVerb && len(rest) > 1)
+		aimed := linked && doing && !unicode.IsUpper(first(rest)) && (closed || afterVerb && (len(rest) > 1 || rest[0].is("doing")))
 		pointed := linked && len(rest) == 0 && isCJK(first(ts[i:]))
 		if aimed || pointed || reasoned {
 			out = append(out, start)

@@ -108,7 +108,12 @@ func (s search) explainReading(r query.Reading) Result {
 		result.Reason = "its scope: " + result.Reason
 		return result
 	case len(shown) == 0:
-		return s.missing(r.Label, r.Kind)
+		result := s.missing(r.Label, r.Kind)
+		// A reader need not judge the kind of what lies outside a scope.
+		if near := s.nearMisses(r.Label); len(r.Scopes) > 0 && len(near) > 0 && query.Fold(near[0].Text) == r.Label {
+			result.Reason = fmt.Sprintf("%s is on the screen, but not where or what the description says", near[0])
+		}
+		return result
 	}
 	// A container that was not seen whole may reach further than it seems to.
 	guessed := slices.ContainsFunc(r.Scopes, func(scope query.Scope) bool {

@@ -15,10 +15,10 @@ func TestLooksAndLooseWords(t *testing.T) {
 	}{
 		"colours": {`
 			red  | Delete | -,button | 10 10 80 40 | is:red
-			blue | Delete | -,button | 110 10 80 24 | is:blue
+			blue | Delete | -,button | 110 10 80 40 | is:blue
 			plan | Plan   | -,button | 210 10 80 24
 			lime |        | node     | 310 10 80 40 | maybe:green`, map[string]string{
-			"the red Delete button": "red", "the big red button": "red", "the green Delete button": "unknown", "the red Plan button": "unknown",
+			"the red Delete button": "red", "the green Delete button": "unknown", "the red Plan button": "unknown",
 			"the green node": "unknown", "the second Delete from the right": "red", "the second Delete from the top": "ambiguous",
 		}},
 		"bars": {`

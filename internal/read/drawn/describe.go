@@ -37,10 +37,13 @@ func (r *Reader) Describe(ctx context.Context, f *coords.Frame, q query.Query, n
 	})
 }
 
-// rowOf returns the first two clear texts that are in label's row.
+// rowOf returns the first two clear texts that are in label's row, and on no button.
 func (v *view) rowOf(label image.Rectangle) []string {
 	row := v.Row(label)
-	cells := those(v.Inside(row.Box), func(l text.Run) bool { return l.Confidence >= text.Clear && !l.Box.Overlaps(label) && row.Has(l.Box) })
+	cells := those(v.Inside(row.Box), func(l text.Run) bool {
+		_, onButton := v.Button(l.Box)
+		return l.Confidence >= text.Clear && !l.Box.Overlaps(label) && row.Has(l.Box) && !onButton
+	})
 	slices.SortStableFunc(cells, func(a, b text.Run) int { return a.Box.Min.X - b.Box.Min.X })
 	var texts []string
 	for _, l := range cells[:min(len(cells), 2)] {

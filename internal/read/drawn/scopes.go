@@ -90,11 +90,11 @@ func (b *builder) fill(holder scene.ID, targets []scene.ID) {
 		layer := b.LayerOf(r)
 		floats := !layer.Empty() && !ink.Holds(layer, b.rect(holder)) && 2*pixel.Area(area.Box.Intersect(layer)) < pixel.Area(area.Box)
 		switch {
-		case own, floats, id == holder:
-		case area.Has(r):
+		case own, id == holder:
+		case area.Has(r) && !floats:
 			b.node(id).In = append(b.node(id).In, holder)
 		case ink.Holds(area.Box, r) && b.node(holder).Kinds[query.Row] != scene.RuledOut:
-			b.node(holder).Kinds[query.Row] = scene.Possible // the line that parts them may be only a column's
+			b.node(holder).Kinds[query.Row] = scene.Possible // what parts them may be only a column's line
 		}
 	}
 }

@@ -248,3 +248,23 @@ func (p *plane) overruns(r image.Rectangle) int {
 	}
 	return n
 }
+
+// crossed reports whether a line of the page runs unbroken through r, as none can through what floats over it.
+func (p *plane) crossed(r image.Rectangle) bool {
+	const past = 3 * border
+	a := p.axes()[0]
+	x0, x1 := r.Min.X-past, r.Max.X+past
+	if x0 < 0 || x1 >= a.size.X {
+		return false
+	}
+	for y := r.Min.Y + past; y < r.Max.Y-past; y++ {
+		x := x0
+		for x <= x1 && a.sharp(x, y) && a.at(x, y) == a.at(x0, y) {
+			x++
+		}
+		if x > x1 {
+			return true
+		}
+	}
+	return false
+}

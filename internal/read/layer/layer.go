@@ -104,7 +104,7 @@ func (p *plane) floats(all []candidate) []verdict {
 		odds, _ := fitted().judge(p.clues(c))
 		best := window + role(slices.Index(odds[window:], slices.Max(odds[window:])))
 		floating := odds[window] + odds[menu] + odds[note]
-		if floating >= likely {
+		if floating >= likely && !p.crossed(c.box) {
 			found = append(found, verdict{c, best, floating})
 		}
 	}

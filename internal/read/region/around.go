@@ -70,6 +70,20 @@ func (s *Map) sidebar(dir int) image.Rectangle {
 			break
 		}
 	}
+	if strip.Empty() {
+		return strip
+	}
+	// A bar that runs right across the screen is no part of it.
+	x := strip.Max.X
+	if dir > 0 {
+		x = strip.Min.X
+	}
+	crosses := func(bar image.Rectangle) bool {
+		return ink.Coverage(s.Frame.Image, image.Rect(x, bar.Min.Y, x+1, bar.Max.Y)) < longEdge
+	}
+	if top := s.bar(-1); crosses(top) {
+		strip.Min.Y = top.Max.Y
+	}
 	return strip
 }
 
