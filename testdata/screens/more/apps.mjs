@@ -40,7 +40,7 @@ export default [
     name: 'gentelella',
     install: unpack('gentelella@1.4.0'),
     start: serve,
-    drop: /no-icon\/copy|inbox.*\/icon\/close|\/icon\/sign out/, // drawn under another name, or twice
+    drop: /no-icon\/copy|form.*icon-twice\/mail|inbox.*\/icon\/close|\/icon\/sign out/, // drawn under another name, or twice
     states: [
       { name: 'form', path: '/production/form.html' },
       { name: 'toggles', path: '/production/form.html', steps: [top('.x_panel:has(.js-switch)')] },
