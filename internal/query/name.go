@@ -185,7 +185,11 @@ func (n name) paraphrases(t shown) bool {
 	if n.quoted || strings.ContainsFunc(n.label, unicode.IsDigit) {
 		return false
 	}
-	shared := slices.DeleteFunc(slices.Clone(want), func(w string) bool { return !slices.Contains(words, w) })
+	// OCR may read an icon as the first letters of a word.
+	shows := func(w string) bool {
+		return slices.Contains(words, w) || len(w) >= telling && len(words) > 0 && strings.HasSuffix(words[0], w)
+	}
+	shared := slices.DeleteFunc(slices.Clone(want), func(w string) bool { return !shows(w) })
 	scattered := len(want) > 1 && len(shared) == len(want) && !Within(n.label, t.folded)
 	if !n.own {
 		return scattered

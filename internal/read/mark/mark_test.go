@@ -41,7 +41,10 @@ func TestFindNamesEachThingOnceAndNoLetter(t *testing.T) {
 	for _, c := range []struct {
 		dpr    float64
 		format proto.PageCaptureScreenshotFormat
-	}{{1, "png"}, {1.5, "png"}, {2, "jpeg"}, {3, "png"}} {
+		// A JPEG's ringing widens a mark by up to a block of 8 pixels, and blurs it.
+		slack int
+		floor float64
+	}{{1, "png", 2, Sure}, {1.5, "png", 2, Sure}, {2, "jpeg", 8, likely}, {3, "png", 2, Sure}} {
 		t.Run(fmt.Sprint(c.dpr, c.format), func(t *testing.T) {
 			page := browsertest.Open(t, b, server.URL, c.dpr)
 			things := browsertest.Eval[[]struct {
@@ -65,9 +68,9 @@ func TestFindNamesEachThingOnceAndNoLetter(t *testing.T) {
 				if !assert.Len(t, here, 1, thing) {
 					continue
 				}
-				assert.GreaterOrEqual(t, here[0].Chance(thing.Class), Sure, "%v is %v", thing, here[0])
+				assert.GreaterOrEqual(t, here[0].Chance(thing.Class), c.floor, "%v is %v", thing, here[0])
 				badged := thing.Class == "mail"
-				assert.True(t, badged || here[0].Box.In(f.Rect(thing.Box).Inset(-2)), "%v is not tight around %v", here[0], thing)
+				assert.True(t, badged || here[0].Box.In(f.Rect(thing.Box).Inset(-c.slack)), "%v is not tight around %v", here[0], thing)
 			}
 			for _, m := range rest {
 				assert.Greater(t, m.Chance(Text, Other), 1-Sure, m)
