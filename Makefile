@@ -21,7 +21,7 @@ test: $(TESTS)
 lint: $(LINTS)
 
 # make accuracy SETS="twins faults"
-SETS := corpus faults twins twins-natural more more-natural unseen unseen-natural
+SETS := corpus faults twins twins-natural more more-natural further further-natural unseen unseen-natural
 accuracy: setup
 	@bash scripts/accuracy.sh $(SETS)
 

@@ -1,4 +1,4 @@
-// The open set, for tuning. ../twins/apps.mjs explains the fields.
+// An open set, for tuning. ../twins/apps.mjs explains the fields.
 import { pip, serve, top, unpack, wait, write } from '../twins/steps.mjs';
 
 const booking = `import gradio as gr

@@ -1,4 +1,4 @@
-// The unseen set: do not read on if you tune descry. ../twins/apps.mjs explains the fields.
+// An open set, for tuning. ../twins/apps.mjs explains the fields.
 import { pip, serve, top, unpack, wait, write } from '../twins/steps.mjs';
 
 const wagtailData = `from django.contrib.auth.models import User
