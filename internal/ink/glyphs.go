@@ -202,6 +202,14 @@ func offPill(img *image.RGBA, r image.Rectangle) image.Rectangle {
 	if !filled || pixel.Distance(fill, Background(img, r.Inset(-1))) <= plain {
 		return r
 	}
+	if text := On(img, r, fill); !text.Empty() {
+		return text
+	}
+	return r
+}
+
+// On returns the box of the text on a pill that has the box r and a colour, or nothing.
+func On(img *image.RGBA, r image.Rectangle, fill []uint8) image.Rectangle {
 	var text image.Rectangle
 	for y := r.Min.Y + 2; y < r.Max.Y-2; y++ {
 		from, to := r.Min.X, r.Max.X-1
@@ -218,7 +226,7 @@ func offPill(img *image.RGBA, r image.Rectangle) image.Rectangle {
 		}
 	}
 	if text.Dy() <= minHeight {
-		return r
+		return image.Rectangle{}
 	}
 	return text
 }

@@ -26,24 +26,32 @@ const mostLoose = 48
 func (q Query) Guided(texts []string) Query {
 	screen := newGuide(texts)
 	strict := slices.DeleteFunc(slices.Clone(q.Readings), func(r Reading) bool { return r.Loose != 0 })
-	q.Readings = slices.Clone(strict)
-	group := 0
+	whole := slices.DeleteFunc(slices.Clone(strict), func(r Reading) bool { return r.whole != "" })
+	// A label is cut up only as a last resort, and never one that is on the screen.
+	cut := slices.DeleteFunc(strict, func(r Reading) bool { return r.whole == "" || screen.holds(r.whole) })
+	q.Readings = screen.loosened(screen.loosened(nil, whole), cut)
+	return q
+}
+
+// loosened returns all, and then the strict readings and their loose ones.
+func (g guide) loosened(all, strict []Reading) []Reading {
+	all = append(all, strict...)
+	limit := len(all) + mostLoose
 	for like := rewrite; like <= topical; like++ {
 		for _, r := range strict {
-			group++
-			loose := screen.variants(r, like)
+			loose, group := g.variants(r, like), len(all)
 			// A part of a group could single out one of several that fit.
-			if len(q.Readings)+len(loose) > len(strict)+mostLoose {
-				return q
+			if len(all)+len(loose) > limit {
+				return all
 			}
 			for _, v := range loose {
-				if v.Loose = group; !slices.ContainsFunc(q.Readings, v.Equal) {
-					q.Readings = append(q.Readings, v)
+				if v.Loose = group; !slices.ContainsFunc(all, v.Equal) {
+					all = append(all, v)
 				}
 			}
 		}
 	}
-	return q
+	return all
 }
 
 // guide is the texts of a screen, each once.
@@ -70,14 +78,28 @@ func newGuide(texts []string) guide {
 		folded := Fold(raw)
 		if folded != "" && len(raw) <= longest && !seen[folded] {
 			seen[folded] = true
-			g = append(g, shown{raw, folded, strings.Fields(folded), Fold(ornament.ReplaceAllString(raw, ""))})
+			g = append(g, shown{raw, folded, strings.Fields(folded), Fold(unadorned(raw))})
 		}
 	}
 	return g
 }
 
+// unadorned returns a text without its ornament. Brackets that do not pair up are the rims of chips, which OCR has read.
+func unadorned(raw string) string {
+	plain := ornament.ReplaceAllString(raw, "")
+	if strings.Count(plain, "(") != strings.Count(plain, ")") {
+		return raw
+	}
+	return plain
+}
+
 func (g guide) has(label string) bool {
 	return slices.ContainsFunc(g, func(t shown) bool { return t.folded == label })
+}
+
+// holds reports whether some text has the words of a label, however it spaces them.
+func (g guide) holds(label string) bool {
+	return slices.ContainsFunc(g, func(t shown) bool { return strings.Contains(squeezed(t.folded), squeezed(label)) })
 }
 
 // mentions reports whether some text has a word, in the singular or the plural.

@@ -44,10 +44,13 @@ func Icons(phrase string) []string {
 	}
 	// "The settings gear" has two names for one picture.
 	var both []string
-	does, looks, _ := strings.Cut(phrase, " ")
-	for _, class := range classes[does] {
-		if looks != "" && slices.Contains(classes[looks], class) {
-			both = append(both, class)
+	words := strings.Fields(phrase)
+	for cut := 1; cut < len(words); cut++ {
+		does, looks := strings.Join(words[:cut], " "), strings.Join(words[cut:], " ")
+		for _, class := range classes[does] {
+			if slices.Contains(classes[looks], class) && !slices.Contains(both, class) {
+				both = append(both, class)
+			}
 		}
 	}
 	return both

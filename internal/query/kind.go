@@ -151,6 +151,10 @@ func kindAfter(n noun) []noun {
 			m.label = rest[:len(rest)-1]
 		}
 		out = append(out, m)
+		if page, ok := label.page(); ok && said.kind.In(Link, MenuItem, Tab) {
+			m.label = page
+			out = append(out, m)
+		}
 		if owner, ok := m.label.owner(); ok && said.kind.Container() { // "Ann's row"
 			m.label = owner
 			out = append(out, m)
@@ -211,6 +215,8 @@ func kindBefore(n noun) []noun {
 			m.label, m.kind = rest, Kind(kind)
 		} else if label, ok := heldIn(rest); ok && words[0].is("thing") && cut == 1 && n.article { // "the order that is Late"
 			m.kind, m.label = Row, label
+		} else if kind, ok := lookUp(words, known("thing")); ok && !unicode.IsUpper(first(words)) && rest.identifies() { // "invoice 1042"
+			m.kind, m.label = Kind(kind), rest
 		} else {
 			continue
 		}

@@ -18,7 +18,7 @@ type name struct {
 func (n name) phrasings() []name {
 	out := []name{n}
 	for _, class := range [...]string{"same", "caption", "akin"} {
-		if n.quoted || class == "akin" && !n.own || class == "caption" && !n.kind.Control() && n.kind != Column {
+		if n.quoted || class == "akin" && !n.own && !strings.Contains(n.label, " ") || class == "caption" && !n.kind.Control() && n.kind != Column {
 			continue
 		}
 		phrases := vocabulary()[class]
@@ -49,11 +49,9 @@ func squeezed(label string) string {
 
 // gist returns the words of a folded label that bear its meaning, each in the singular.
 func gist(label string) []string {
-	var words []string
-	for word := range strings.FieldsSeq(label) {
-		if !is(word, "slight") {
-			words = append(words, singular(word))
-		}
+	words := withoutSlight(label)
+	for i, word := range words {
+		words[i] = singular(word)
 	}
 	return words
 }
@@ -73,7 +71,23 @@ func (n name) rewrites(t shown) bool {
 	if len(words) > 2 && strings.Trim(words[0], "0123456789") == "" { // "8 friend requests"
 		words = words[1:]
 	}
-	return n.own && len(words) > 0 && slices.Equal(words, gist(n.label))
+	if !n.own {
+		return len(words) > 1 && slices.Equal(withoutSlight(t.plain), withoutSlight(n.label))
+	}
+	return len(words) > 0 && slices.Equal(made(words), made(gist(n.label)))
+}
+
+func withoutSlight(label string) []string {
+	return slices.DeleteFunc(strings.Fields(label), func(word string) bool { return is(word, "slight") })
+}
+
+// made returns words with "new" for all those at their start that speak of making a thing.
+func made(words []string) []string {
+	i := slices.IndexFunc(words, func(word string) bool { return !is(word, "making") })
+	if i < 1 {
+		return words
+	}
+	return append([]string{"new"}, words[i:]...)
 }
 
 // shortens reports whether n is enough of t to name it.

@@ -22,6 +22,8 @@ const (
 type parse struct {
 	target noun
 	scopes []scoped
+	// whole is the label that a compound was cut from.
+	whole tokens
 	// grammar counts the tokens taken as grammar: the fewer, the more literal.
 	grammar int
 	// doubt counts against the parse being what a person meant.

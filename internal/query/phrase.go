@@ -21,7 +21,7 @@ func phrases(ts tokens, depth int) []parse {
 	for i := 1; i < len(ts)-1 && len(out) < maxParses; i++ {
 		out = append(out, splitAt(ts, i, depth)...)
 	}
-	return slices.Concat(out, valueInColumn(ts), cellAddress(ts), possessed(ts, depth), namedLast(ts, depth))
+	return slices.Concat(out, valueInColumn(ts), cellAddress(ts), possessed(ts, depth), namedLast(ts, depth), cornered(ts, depth), compounds(ts))
 }
 
 // splitAt parses ts with a relation that starts at i.
@@ -60,6 +60,56 @@ func splitAt(ts tokens, i, depth int) []parse {
 		return within(phrases(after, depth-1), In, before, 1)
 	}
 	return nil
+}
+
+// cornered reads "the gear top right".
+func cornered(ts tokens, depth int) []parse {
+	head, ok := trail(ts, func(phrase string) (Side, bool) {
+		side, _ := sideOf(phrase)
+		return side, side.X != 0 && side.Y != 0
+	})
+	if !ok || len(head) == 0 || !unicode.IsLower(first(ts[len(head):])) || head[len(head)-1].is("article", "after") {
+		return nil
+	}
+	return placed(phrases(head, depth-1), ts[len(head):], 0)
+}
+
+// compounds reads a label with words that say where it is: "the Billing name
+// field" is in a section, and "Advanced report type" under a caption. Labels
+// look the same, so these readings come last, and are never the main one.
+func compounds(ts tokens) []parse {
+	var out []parse
+	for _, n := range nouns(ts) {
+		if !n.divisible() {
+			continue
+		}
+		add := func(label tokens, scope scoped) {
+			target := n
+			target.label = label
+			out = append(out, parse{target: target, scopes: []scoped{scope}, whole: n.label, grammar: 2 * len(ts), doubt: 3 * len(ts)})
+		}
+		for cut := 1; cut < len(n.label); cut++ {
+			before, after := noun{label: n.label[:cut], kind: Section}, noun{label: n.label[cut:]}
+			if n.kind != "" {
+				add(after.label, scoped{before, In})
+			}
+			if after.own() && !before.own() {
+				add(before.label, scoped{after, Below})
+			}
+		}
+	}
+	return out
+}
+
+// divisible reports whether n's label is a few plain English nouns, of which some may be no part of it.
+func (n noun) divisible() bool {
+	if len(n.label) < 2 || len(n.label) > maxPhrase || n.kind.Container() {
+		return false
+	}
+	other := func(t token) bool {
+		return t.quoted || t.is("after") || strings.ContainsFunc(t.raw, func(r rune) bool { return isCJK(r) || unicode.IsDigit(r) })
+	}
+	return !slices.ContainsFunc(n.label, other) && !n.label[0].is("command", "doing", "verb", "weak-verb", "telling", "article", "slight")
 }
 
 // placed adds to each head the place in ts: "the top right corner of the dialog". Its link took n tokens.
@@ -137,7 +187,7 @@ func namedLast(ts tokens, depth int) []parse {
 
 // within adds each reading of scope to each head. The relation took n tokens.
 func within(heads []parse, relation Relation, scope tokens, n int) []parse {
-	var out []parse
+	out := crossing(heads, relation, scope, n)
 	for _, s := range nouns(scope) {
 		if !s.places(relation) || !s.article && len(scope) > 1 && scope[0].raw == "the" {
 			continue
@@ -159,6 +209,31 @@ func within(heads []parse, relation Relation, scope tokens, n int) []parse {
 		}
 	}
 	return out
+}
+
+// crossing reads the scopes of "the Site row, Change column" and "Site 行 Change 列".
+func crossing(heads []parse, relation Relation, scope tokens, n int) []parse {
+	line := func(phrase string) (Kind, bool) {
+		kind, _ := kindOf(phrase)
+		return kind, kind.In(Row, Column)
+	}
+	if _, ok := trail(scope, line); !ok || relation != In && relation != Of {
+		return nil
+	}
+	for cut := 2; cut < len(scope)-1; cut++ {
+		rest := scope[cut:]
+		if rest[0].comma() || rest[0].raw == "and" {
+			rest = rest[1:]
+		}
+		if _, ok := trail(scope[:cut], line); ok {
+			both := within(within(heads, In, scope[:cut], n), In, rest, len(scope)-cut-len(rest))
+			return slices.DeleteFunc(both, func(p parse) bool {
+				kinds := p.scopes[len(p.scopes)-2:]
+				return !kinds[0].kind.In(Row, Column) || !kinds[1].kind.In(Row, Column)
+			})
+		}
+	}
+	return nil
 }
 
 // places reports whether n says enough to be the scope of a relation.

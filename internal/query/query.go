@@ -69,6 +69,8 @@ type Reading struct {
 	// Loose is 0 unless [Query.Guided] made the reading. Readings with the same
 	// number are equally good, and are tried as one.
 	Loose int
+	// whole is the label that Label and a scope were cut from, if they were.
+	whole string
 }
 
 // Icons returns the classes of icon that r may mean. "Cancel" is a text to be
@@ -81,6 +83,11 @@ func (r Reading) Icons() []string {
 		return nil
 	}
 	return Icons(r.Label)
+}
+
+// Neighboured reports whether r places its target beside, over or under something.
+func (r Reading) Neighboured() bool {
+	return slices.ContainsFunc(r.Scopes, func(s Scope) bool { return !s.Inside() })
 }
 
 // Scope places a target relative to something else.

@@ -11,7 +11,7 @@ func (p parse) reading() Reading {
 	t := p.target
 	r := Reading{
 		Label: Fold(t.label.text()), Quoted: t.quoted(), Own: t.own(), Kind: t.kind,
-		Order: t.order, From: t.from, Side: t.side, Looks: t.looks, Most: t.most,
+		Order: t.order, From: t.from, Side: t.side, Looks: t.looks, Most: t.most, whole: Fold(p.whole.text()),
 	}
 	for _, s := range p.scopes {
 		r.Scopes = append(r.Scopes, Scope{
@@ -72,6 +72,11 @@ func (r Reading) targetSenses() []Reading {
 	switch {
 	case labelled && r.Kind == Menu: // "the File menu" is first what opens it
 		return []Reading{as(MenuItem), as(Button), r}
+	case r.Kind.In(Checkbox, Toggle) && !r.Quoted && is(r.Label, "everything"):
+		header := as(Checkbox)
+		header.Label = ""
+		header.Scopes = append(slices.Clone(r.Scopes), Scope{Relation: In, Kind: Header}, Scope{Relation: In, Kind: Table})
+		return []Reading{r, header}
 	case labelled && r.Kind == Breadcrumb:
 		link := as(Link)
 		link.Scopes = append(slices.Clone(r.Scopes), Scope{Relation: In, Kind: Breadcrumb})

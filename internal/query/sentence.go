@@ -16,7 +16,7 @@ type object struct {
 
 // sentences parses ts with and without a leading scope.
 func sentences(ts tokens) []parse {
-	out := commanded(ts)
+	out := append(commanded(ts), withAside(ts)...)
 	// "In the Billing dialog, click Save".
 	if relation, rest, ok := lead(ts, englishRelation); ok {
 		if comma := slices.IndexFunc(rest, token.comma); comma > 0 {
@@ -24,6 +24,30 @@ func sentences(ts tokens) []parse {
 		}
 	}
 	return out
+}
+
+// withAside reads "Search (top right)", and "toggle the sidebar (hamburger)", where the aside is the target.
+func withAside(ts tokens) []parse {
+	before, aside, ok := ts.cutAside()
+	if !ok {
+		return nil
+	}
+	if out := placed(commanded(before), aside, 0); out != nil {
+		return out
+	}
+	_, done, doing := lead(before, known("command", "doing", "weak-verb"))
+	if !doing || len(done) == 0 || !done[0].is("article") || !(noun{label: aside}).own() {
+		return nil
+	}
+	return counted(phrases(aside, maxScopes), len(before))
+}
+
+// counted returns the parses with n more tokens taken as grammar.
+func counted(parses []parse, n int) []parse {
+	for i := range parses {
+		parses[i].grammar += n
+	}
+	return parses
 }
 
 // commanded parses ts as it stands, and as each object that it may have.
@@ -36,13 +60,15 @@ func commanded(ts tokens) []parse {
 	if n := len(plain) - 1; n > 0 && plain[n].folded == "please" {
 		plain = plain[:n].withoutComma()
 	}
+	if wish := len(ts) - len(plain); wish > 1 && len(plain) > 0 { // "I want to set a new password"
+		out = append(out, counted(phrases(plain, maxScopes), wish)...)
+	}
 	for _, o := range objects(plain) {
-		for _, p := range phrases(o.tokens, maxScopes) {
-			p.grammar += len(ts) - len(o.tokens)
+		for _, p := range counted(phrases(o.tokens, maxScopes), len(ts)-len(o.tokens)) {
 			out = append(out, p.usedOn(o.kind)...)
 		}
 	}
-	return append(out, performed(plain)...)
+	return slices.Concat(out, performed(plain), performedOn(plain), setTo(plain), selected(plain))
 }
 
 // usedOn returns p as the object of a verb that is used on some kind of thing.
@@ -162,9 +188,48 @@ func byMeansOf(ts tokens) []object {
 	return nil
 }
 
+// setTo reads "set the theme to Dark" as the choice under or beside that caption.
+func setTo(ts tokens) []parse {
+	_, rest, ok := lead(ts, known("setting"))
+	to := slices.IndexFunc(rest, func(t token) bool { return t.raw == "to" })
+	if !ok || to < 1 || to == len(rest)-1 {
+		return nil
+	}
+	choice, caption := []parse{{target: noun{label: rest[to+1:]}}}, rest[:to]
+	return slices.Concat(within(choice, Below, caption, 2), within(choice, RightOf, caption, 2))
+}
+
+// selected reads "select invoice 1042" as the checkbox before it, which is meant if there is one.
+func selected(ts tokens) []parse {
+	_, rest, ok := lead(ts, known("selecting"))
+	if !ok || len(rest) == 0 {
+		return nil
+	}
+	var out []parse
+	for _, n := range nouns(rest) {
+		if n.kind.In(Item, File, Row) && len(n.label) > 0 && n.order == 0 {
+			n.kind = ""
+			out = append(out, parse{target: noun{kind: Checkbox}, scopes: []scoped{{n, LeftOf}}, grammar: 1, doubt: 2 * len(ts)})
+		}
+	}
+	return out
+}
+
+// performedOn reads "call Ann Lee" as the button in her row or card. It is never the main reading.
+func performedOn(ts tokens) []parse {
+	if len(ts) < 2 || ts[0].quoted || !unicode.IsLower(first(ts)) || !unicode.IsUpper(first(ts[1:])) || ts[0].is("article", "verb", "weak-verb", "kind", "thing") {
+		return nil
+	}
+	name := scoped{noun{label: ts[1:]}, Of}
+	return []parse{{target: noun{label: ts[:1], kind: Button}, scopes: []scoped{name}, grammar: len(ts), doubt: 2 * len(ts)}}
+}
+
 // performed reads "close the Billing dialog" and "send the message" as the button that does so.
 func performed(ts tokens) []parse {
 	_, rest, ok := lead(ts, known("command"))
+	if !ok && len(ts) == 3 && ts[1].is("article") && ts[2].is("object") { // "unpublish this page"
+		rest, ok = ts[1:], !ts[0].is("verb", "after")
+	}
 	if !ok || len(rest) == 0 || ts[0].is("weak-verb") {
 		return nil
 	}

@@ -116,6 +116,11 @@ func (ts tokens) key() string {
 	return b.String()
 }
 
+// identifies reports whether ts is one word that can only be a name: quoted, or like "deep-net" and "INV0042".
+func (ts tokens) identifies() bool {
+	return len(ts) == 1 && (ts[0].quoted || !ts[0].short() && strings.ContainsAny(ts[0].raw, "-_0123456789") || len(ts[0].raw) > 3 && ts[0].short())
+}
+
 func (ts tokens) withoutThe() tokens {
 	if len(ts) > 1 && ts[0].raw == "the" {
 		return ts[1:]
@@ -128,6 +133,29 @@ func (ts tokens) withoutComma() tokens {
 		return ts[:n]
 	}
 	return ts
+}
+
+// cutAside cuts ts before a remark in round brackets that ends it.
+func (ts tokens) cutAside() (before, aside tokens, ok bool) {
+	start := slices.IndexFunc(ts, func(t token) bool { return !t.quoted && strings.HasPrefix(t.raw, "(") })
+	if start < 1 || !strings.HasSuffix(ts[len(ts)-1].raw, ")") {
+		return ts, nil, false
+	}
+	for _, t := range ts[start:] {
+		if raw := strings.Trim(t.raw, "()"); raw != "" {
+			aside = append(aside, newToken(raw, t.quoted, t.joined))
+		}
+	}
+	return ts[:start], aside, len(aside) > 0
+}
+
+// page returns the name in "the Careers page link". "Next page" names none.
+func (ts tokens) page() (tokens, bool) {
+	n := len(ts) - 1
+	if n < 1 || ts[n].raw != "page" || !unicode.IsUpper(first(ts)) || ts[0].is("command", "doing", "weak-verb") {
+		return nil, false
+	}
+	return ts[:n], true
 }
 
 // owner returns ts without the ending of a possessive, if it has one.

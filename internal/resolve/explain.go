@@ -106,6 +106,10 @@ func (s search) explainReading(r query.Reading) Result {
 	case lost >= 0 && (len(shown) > 0 || s.gap(r.Label, r.Kind) == ""):
 		result := s.missing(r.Scopes[lost].Label, r.Scopes[lost].Kind)
 		result.Reason = "its scope: " + result.Reason
+		// "The user menu" need not say "user" anywhere.
+		if scope := r.Scopes[lost]; scope.Own && scope.Label != "" && scope.Kind.Container() && !scope.Kind.In(query.Row, query.Column) && len(shown) > 0 {
+			result.Status = Unknown
+		}
 		return result
 	case len(shown) == 0:
 		result := s.missing(r.Label, r.Kind)

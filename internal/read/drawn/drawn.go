@@ -200,10 +200,13 @@ func (b *builder) unlabelled(r query.Reading) []scene.ID {
 		return append(b.buttons(), b.bareIcons(query.Button, true)...)
 	case r.Kind == query.Heading:
 		return b.dialogTitles()
-	case r.Kind == query.Text && len(r.Scopes) > 0: // "the text under Balance"
+	case r.Kind == query.Text && len(r.Scopes) > 0, r.Kind.In(query.MenuItem, query.Item, query.Option, query.Tab) && r.Neighboured():
+		// "The text under Balance", "the menu item just below Open".
 		var ids []scene.ID
 		for _, l := range b.Text {
-			ids = append(ids, b.label(l.Line))
+			id := b.label(l.Line)
+			b.node(id).Kinds[r.Kind] = scene.Possible
+			ids = append(ids, id)
 		}
 		return ids
 	}

@@ -3,6 +3,7 @@ package drawn
 import (
 	"context"
 	"image"
+	"slices"
 
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
@@ -93,8 +94,8 @@ func (b *builder) fill(holder scene.ID, targets []scene.ID) {
 		case own, id == holder:
 		case area.Has(r) && !floats:
 			b.node(id).In = append(b.node(id).In, holder)
-		case ink.Holds(area.Box, r) && b.node(holder).Kinds[query.Row] != scene.RuledOut:
-			b.node(holder).Kinds[query.Row] = scene.Possible // what parts them may be only a column's line
+		case ink.Level(area.Box, r) && b.node(holder).Kinds[query.Row] != scene.RuledOut:
+			b.node(holder).Kinds[query.Row] = scene.Possible // what parts them may be a column's line, or lie over the row
 		}
 	}
 }
@@ -118,9 +119,30 @@ func (b *builder) surround(targets []scene.ID, scope query.Scope) string {
 	return "pixels may not show every " + string(scope.Kind)
 }
 
-// countRows adds a row for each of the targets that stand in one column, and
-// reports whether a place in their order is that place in their table.
-func (b *builder) countRows(all []scene.ID, order int) bool {
+// countRows adds the rows of the table that the targets lie in, and reports
+// whether a place in their order is that place in the table.
+func (b *builder) countRows(targets []scene.ID, order int) bool {
+	header, labels := b.Body(b.rects(targets))
+	// A header has a checkbox of its own, but a row that has the label sought is none.
+	headed := !slices.ContainsFunc(targets, func(id scene.ID) bool { return ink.Holds(header, b.rect(id)) && b.node(id).Text != "" })
+	if headed {
+		targets = those(targets, func(id scene.ID) bool { return !ink.Holds(header, b.rect(id)) })
+	}
+	if b.countStacked(targets, order) {
+		return true
+	}
+	if !headed || order < 0 { // the end of a table is less sure than its start
+		return false
+	}
+	rows := b.Rows(labels, order)
+	for i, row := range rows {
+		b.fill(b.container(text.Line{Box: labels[i]}, row, query.Row), targets)
+	}
+	return order <= len(rows) && rows != nil
+}
+
+// countStacked is countRows for targets that stand in one column, with one in each row.
+func (b *builder) countStacked(all []scene.ID, order int) bool {
 	var targets []scene.ID
 	for _, id := range all {
 		column := those(all, func(other scene.ID) bool { return ink.Gap(b.rect(id), b.rect(other)).X < 0 })
@@ -131,14 +153,19 @@ func (b *builder) countRows(all []scene.ID, order int) bool {
 	if len(all)-len(targets) > 1 { // more than a stray one may be another table
 		return false
 	}
-	var labels []image.Rectangle
 	ink.Sort(targets, b.rect)
-	for _, id := range targets {
-		labels = append(labels, b.rect(id))
-	}
+	labels := b.rects(targets)
 	rows := b.Rows(labels, order)
 	for i, row := range rows {
 		b.fill(b.container(text.Line{Box: labels[i]}, row, query.Row), targets[i:i+1])
 	}
 	return rows != nil || len(targets) == 0
+}
+
+func (b *builder) rects(ids []scene.ID) []image.Rectangle {
+	rects := make([]image.Rectangle, len(ids))
+	for i, id := range ids {
+		rects[i] = b.rect(id)
+	}
+	return rects
 }

@@ -44,7 +44,9 @@ func (s *Map) Places(kind query.Kind) []Region {
 	case query.Sidebar:
 		boxes = slices.DeleteFunc([]image.Rectangle{s.sidebar(-1), s.sidebar(1)}, image.Rectangle.Empty)
 	case query.Table:
-		return s.tables()
+		for _, t := range s.tables() {
+			boxes = append(boxes, t.Box)
+		}
 	}
 	places := make([]Region, len(boxes))
 	for i, box := range boxes {

@@ -3,6 +3,7 @@ package region
 import (
 	"image"
 	"slices"
+	"strings"
 
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
@@ -59,7 +60,7 @@ func (s *Map) over(box image.Rectangle) (image.Rectangle, bool) {
 		h, indent := l.Box.Dy(), l.Box.Min.X-box.Min.X
 		above := pixel.Center(l.Box).Y <= box.Min.Y+h/4 && box.Min.Y-l.Box.Max.Y <= s.px(narrowestInput)
 		starts := indent >= -s.px(narrowestInput) && indent <= closeBy*h || ink.Centred(l.Box, box) && l.Box.Dx() < box.Dx()
-		if above && starts && l.Box.Max.X > box.Min.X && (best.Empty() || l.Box.Min.Y >= best.Max.Y) {
+		if above && starts && l.Box.Max.X > box.Min.X && (best.Empty() || !ink.Level(l.Box, best)) {
 			best = l.Box
 		}
 	}
@@ -127,12 +128,23 @@ func (s *Map) outranked(before, over, input image.Rectangle) bool {
 	return ink.StyleOf(img, over).Rivals(ink.StyleOf(img, before)) && ink.Gap(over, input).Y <= over.Dy()
 }
 
-// titleOfHint returns the label that a fainter line of help stands under.
+// titleOfHint returns the label that some fainter lines of help stand under.
 func (s *Map) titleOfHint(hint image.Rectangle) (image.Rectangle, bool) {
+	const mostLines = 3
 	img := s.Frame.Image
-	l, ok := s.Next(hint, -1)
-	ok = ok && pixel.Abs(l.Box.Min.X-hint.Min.X) <= hint.Dy()/3
-	return l.Box, ok && !ink.StyleOf(img, hint).Rivals(ink.StyleOf(img, l.Box))
+	for range mostLines {
+		l, ok := s.Next(hint, -1)
+		if !ok || pixel.Abs(l.Box.Min.X-hint.Min.X) > hint.Dy()/3 {
+			break
+		}
+		style, over := ink.StyleOf(img, hint), ink.StyleOf(img, l.Box)
+		runsOn := l.Box.Dx() > hint.Dx() && style.SameColour(over) && strings.Contains(l.Text, " ")
+		if !runsOn {
+			return l.Box, !style.Rivals(over)
+		}
+		hint = l.Box
+	}
+	return image.Rectangle{}, false
 }
 
 // withAddOns returns box with the small plate that is joined to its start, such as one with a currency's sign.

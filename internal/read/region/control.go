@@ -127,7 +127,8 @@ func (s *Map) typedLike(box image.Rectangle, held []text.Run) bool {
 	}
 	// A long placeholder is in the middle only by chance.
 	long := first.Box.Dx() > longText*h && ink.Contrast(s.Frame.Image, first.Box) <= muted
-	return !s.centredOn(box) || long
+	paragraph := len(held) > 2 && pixel.Abs(held[1].Box.Min.X-first.Box.Min.X) <= h/3
+	return !s.centredOn(box) || long || paragraph
 }
 
 func (s *Map) marked(box image.Rectangle) bool {

@@ -34,7 +34,7 @@ func (s *Map) Stacked(label image.Rectangle) func(image.Rectangle) bool {
 		headed = s.column(label)
 	}
 	return func(r image.Rectangle) bool {
-		return s.adjacent(label, r) || r.Min.Y >= label.Max.Y && (section.Has(r) || ink.Holds(headed, r))
+		return s.adjacent(label, r) || s.onNextLine(label, r) || r.Min.Y >= label.Max.Y && (section.Has(r) || ink.Holds(headed, r))
 	}
 }
 
@@ -49,6 +49,16 @@ func (s *Map) adjacent(anchor, box image.Rectangle) bool {
 	return !slices.ContainsFunc(s.Text, func(l text.Run) bool {
 		return l.Box.Overlaps(between) && !ink.Level(l.Box, anchor) && !ink.Level(l.Box, box)
 	})
+}
+
+// onNextLine reports whether box is further along the line just under label, with no other label over it.
+func (s *Map) onNextLine(label, box image.Rectangle) bool {
+	h := label.Dy()
+	if box.Min.Y < label.Max.Y || box.Min.Y-label.Max.Y > 2*h || box.Min.X < label.Min.X || box.Min.X-label.Max.X > farBefore*h {
+		return false
+	}
+	rest := image.Rect(label.Max.X, label.Min.Y, box.Max.X, box.Min.Y)
+	return len(s.Inside(rest)) == 0 && !s.divided(label, box)
 }
 
 // onTile reports whether box is a button that is centred under the title of a card, on a line of its own.

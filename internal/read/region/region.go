@@ -25,7 +25,7 @@ type Map struct {
 	Controls func() []Control
 
 	plates func() []ink.Plate
-	tables func() []Region
+	tables func() []table
 	// These remember the areas of each label.
 	sections, rows, columns sync.Map
 }

@@ -12,6 +12,9 @@ import (
 // tallestRow is the greatest height of a table's row, in heights of its text.
 const tallestRow = 8
 
+// popupShadow is how far, in CSS pixels, a popup hides what is around it.
+const popupShadow = 8
+
 // row returns the row that a label stands in. It is as wide as the table or
 // panel, and reaches to the lines above and below it if they are close.
 func (s *Map) row(label image.Rectangle) image.Rectangle {
@@ -54,6 +57,7 @@ func (s *Map) rulesAround(label image.Rectangle) []image.Rectangle {
 			if !ok {
 				break
 			}
+			rule = s.resumed(rule, label)
 			spanned := image.Rect(rule.Min.X, label.Min.Y-h, rule.Max.X, label.Max.Y+h)
 			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.Runs, func(l text.Run) bool { return !l.Box.Overlaps(label) && ink.Holds(spanned, l.Box) }) {
 				rules = append(rules, rule)
@@ -93,9 +97,42 @@ func (s *Map) inRow(row, label, box image.Rectangle) bool {
 	return ink.Holds(row, box) && (ink.Level(label, box) || !s.inOtherRow(row, label, box)) && !s.divided(label, box)
 }
 
-// divided reports whether box, which is beside label, is in another panel.
+// divided reports whether box, which is beside label, is in another panel. A popup that lies between them parts nothing.
 func (s *Map) divided(label, box image.Rectangle) bool {
-	return ink.Divided(s.Frame.Image, label, box, tallestRow*label.Dy()) && !s.tabulated(label, box)
+	from, to := min(label.Max.X, box.Max.X)+1, max(label.Min.X, box.Min.X)
+	walls := ink.Uprights(s.Frame.Image, from, to, pixel.Center(box).Y, tallestRow*label.Dy())
+	for _, p := range s.popupsOff(label, box) {
+		walls = slices.DeleteFunc(walls, p.Overlaps)
+	}
+	return len(walls) > 0 && !s.tabulated(label, box)
+}
+
+// popupsOff returns the popups, with their shadows, that none of the boxes lies on.
+func (s *Map) popupsOff(boxes ...image.Rectangle) []image.Rectangle {
+	var found []image.Rectangle
+	for _, p := range s.Layers().Popups {
+		if !slices.ContainsFunc(boxes, func(box image.Rectangle) bool { return ink.Holds(p.Box, box) }) {
+			found = append(found, p.Box.Inset(-s.px(popupShadow)))
+		}
+	}
+	return found
+}
+
+// resumed returns the line of label's row with the part that comes out on the far side of a popup.
+func (s *Map) resumed(rule, label image.Rectangle) image.Rectangle {
+	for _, p := range s.popupsOff(label) {
+		if !p.Overlaps(rule) {
+			continue
+		}
+		stub := image.Rect(0, rule.Min.Y-2, label.Dy(), rule.Min.Y-1).Add(image.Pt(p.Max.X, 0))
+		if p.Min.X < label.Min.X {
+			stub = stub.Sub(image.Pt(p.Dx()+stub.Dx(), 0))
+		}
+		if rest, ok := ink.Rule(s.Frame, stub, 1); ok && pixel.Abs(rest.Min.Y-rule.Min.Y) <= 1 {
+			rule = rule.Union(rest)
+		}
+	}
+	return rule
 }
 
 // tabulated reports whether the uprights between label and box are the column

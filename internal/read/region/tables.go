@@ -15,15 +15,21 @@ const (
 	rowMargin = 8
 )
 
-// findTables returns each stack of rows whose cells are in line.
-func (s *Map) findTables() []Region {
-	var tables []Region
+// table is a stack of rows whose cells are in line.
+type table struct {
+	Region
+	// labels holds the first text of each row.
+	labels []image.Rectangle
+}
+
+func (s *Map) findTables() []table {
+	var tables []table
 	for _, l := range s.Text {
-		if slices.ContainsFunc(tables, func(t Region) bool { return t.Has(l.Box) }) {
+		if slices.ContainsFunc(tables, func(t table) bool { return t.Has(l.Box) }) {
 			continue
 		}
-		if table, ok := s.tableFrom(l.Box); ok {
-			tables = append(tables, table)
+		if t, ok := s.tableFrom(l.Box); ok {
+			tables = append(tables, t)
 		}
 	}
 	return tables
@@ -42,10 +48,11 @@ func (s *Map) cellsOf(label image.Rectangle) []image.Rectangle {
 }
 
 // tableFrom returns the table whose first row has label in it.
-func (s *Map) tableFrom(label image.Rectangle) (Region, bool) {
+func (s *Map) tableFrom(label image.Rectangle) (table, bool) {
 	h := label.Dy()
 	cells := s.cellsOf(label)
 	var box image.Rectangle
+	labels := []image.Rectangle{label}
 	rows, columns := []image.Rectangle{s.row(label)}, 0
 	for len(cells) > 1 {
 		under := func(r image.Rectangle) bool {
@@ -64,22 +71,38 @@ func (s *Map) tableFrom(label image.Rectangle) (Region, bool) {
 			break
 		}
 		box = box.Union(ink.Union(cells)).Union(ink.Union(next))
+		labels = append(labels, next[0])
 		cells, rows, columns = next, append(rows, s.row(next[0])), max(columns, len(inLine))
 	}
 	if len(rows) < fewestRows && columns < fewestRows {
-		return Region{}, false
+		return table{}, false
 	}
 	// Most rows end where the table does, though some take in the panel beside it.
 	slices.SortFunc(rows, func(a, b image.Rectangle) int { return a.Dx() - b.Dx() })
 	row := rows[(len(rows)-1)/2]
 	box.Min.X, box.Max.X = max(row.Min.X, box.Min.X-rowMargin*h), min(row.Max.X, box.Max.X+rowMargin*h)
 	box.Min.Y, box.Max.Y = box.Min.Y-h/2, box.Max.Y+h/2
-	return plain(box), true
+	return table{plain(box), labels}, true
+}
+
+// Body returns the header of the one table that holds some of the things, and a label of each row under that.
+// It returns no labels unless that table's first row is plainly a header.
+func (s *Map) Body(things []image.Rectangle) (header image.Rectangle, labels []image.Rectangle) {
+	holding := slices.DeleteFunc(slices.Clone(s.tables()), func(t table) bool { return !slices.ContainsFunc(things, t.Has) })
+	if len(holding) != 1 {
+		return header, nil
+	}
+	labels = holding[0].labels
+	header = s.row(labels[0])
+	if !s.setApart(labels[0], labels[1]) || slices.ContainsFunc(s.Inside(header), text.Run.Numeric) {
+		return image.Rectangle{}, nil
+	}
+	return header, labels[1:]
 }
 
 // opensTable reports whether label is in the first row of a table.
 func (s *Map) opensTable(label image.Rectangle) bool {
-	return slices.ContainsFunc(s.tables(), func(t Region) bool { return t.Has(label) && label.Min.Y-t.Box.Min.Y < label.Dy() })
+	return slices.ContainsFunc(s.tables(), func(t table) bool { return t.Has(label) && label.Min.Y-t.Box.Min.Y < label.Dy() })
 }
 
 // Rows returns the rows of a table in order, given one label in each. It returns

@@ -72,8 +72,25 @@ func (s *Map) toggleCaptions(box image.Rectangle, all []Control) []Caption {
 	if title, ok := s.titleOfHint(before); ok && hasBefore {
 		captions = append(captions, Caption{Box: title, Place: InRow})
 	}
-	if l, ok := s.over(box); ok && len(captions) == 0 {
-		captions = append(captions, Caption{Box: l, Place: Over})
+	return append(captions, s.headings(box, len(captions) > 0, all)...)
+}
+
+// headings returns the label over a toggle. If the toggle has a caption too, such as "Off", it must be the only one there.
+func (s *Map) headings(box image.Rectangle, captioned bool, all []Control) []Caption {
+	l, ok := s.over(box)
+	grouped := slices.ContainsFunc(all, func(o Control) bool {
+		gap := ink.Gap(o.Box, box)
+		return o.Box != box && (ink.Level(o.Box, box) && gap.X <= farBefore*l.Dy()/2 || gap.X < 0 && gap.Y <= 2*box.Dy())
+	})
+	switch {
+	case !ok, captioned && (grouped || !ink.Aligned(l, box)):
+		return nil
+	case captioned:
+		return []Caption{{Box: l, Place: InRow}}
+	}
+	captions := []Caption{{Box: l, Place: Over}}
+	if title, ok := s.titleOfHint(l); ok {
+		captions = append(captions, Caption{Box: title, Place: Over})
 	}
 	return captions
 }

@@ -19,14 +19,21 @@ type Icon struct {
 	Letterlike bool
 }
 
-// withoutIcons returns lines as runs. Those that hold icons are cut apart at them, and read again.
+// withoutIcons returns lines as runs. Those that hold icons, or run through chips, are cut apart and read again.
 func (r *Reader) withoutIcons(ctx context.Context, f *coords.Frame, lines []Line, icons []Icon) ([]Run, error) {
 	var runs []Run
 	jobs := map[string][]job{} // by language
+	plates := ink.Plates(f.Image, nil)
 	wholes := map[image.Rectangle]Line{}
 	for _, l := range lines {
 		held := slices.DeleteFunc(slices.Clone(icons), func(icon Icon) bool { return !icon.in(l) })
-		if len(held) == 0 {
+		boxes := onChips(f.Image, l.Box, plates)
+		switch {
+		case boxes != nil:
+			held = nil
+		case len(held) > 0:
+			boxes = between(f.Image, l.Box, held)
+		default:
 			runs = append(runs, newRun(l))
 			continue
 		}
@@ -36,7 +43,7 @@ func (r *Reader) withoutIcons(ctx context.Context, f *coords.Frame, lines []Line
 			runs = append(runs, run)
 		}
 		language := r.languageOf(l.Text)
-		for _, box := range between(f.Image, l.Box, held) {
+		for _, box := range boxes {
 			jobs[language] = append(jobs[language], job{box: box})
 			wholes[box] = l
 		}
