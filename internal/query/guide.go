@@ -120,7 +120,7 @@ func (g guide) variants(r Reading, like likeness) []Reading {
 	var out []Reading
 	for _, label := range g.meant(r.name(), like) {
 		v := r
-		v.Label = label
+		v.Label, v.reworded = label, label != r.Label
 		out = append(out, v)
 	}
 	for i, s := range r.Scopes {

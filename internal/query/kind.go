@@ -126,7 +126,7 @@ func kindPhrase(ts tokens) (kinds, bool) {
 }
 
 func takeKind(n noun) []noun {
-	return slices.Concat(kindAfter(n), thingAfter(n), kindBefore(n), formAlone(n))
+	return slices.Concat(kindAfter(n), thingAfter(n), kindBefore(n), formAlone(n), thingInOrder(n))
 }
 
 // kindAfter reads "Save button", "Edit buttons", "button" and "名为保存的按钮".
@@ -188,6 +188,15 @@ func thingAfter(n noun) []noun {
 		return nil
 	}
 	n.label, n.kind = label, Kind(kind)
+	return []noun{n}
+}
+
+// thingInOrder reads "the last invoice" as a row.
+func thingInOrder(n noun) []noun {
+	if _, ok := lookUp(n.label, known("thing")); !ok || n.order == 0 || !n.own() || n.label[0].folded == "page" {
+		return nil
+	}
+	n.label, n.kind = nil, Row
 	return []noun{n}
 }
 

@@ -69,6 +69,8 @@ type Reading struct {
 	// Loose is 0 unless [Query.Guided] made the reading. Readings with the same
 	// number are equally good, and are tried as one.
 	Loose int
+	// reworded is set if Label is then a text of the screen, and not the description's.
+	reworded bool
 	// whole is the label that Label and a scope were cut from, if they were.
 	whole string
 }
@@ -79,7 +81,7 @@ func (r Reading) Icons() []string {
 	pictured := r.Own || len(r.Label) == 1 || strings.HasSuffix(r.Label, " x") || r.Kind == Button && slices.ContainsFunc(r.Scopes, Scope.namesOnlyRow)
 	switch {
 	case r.Kind.In(Icon, Tool):
-	case r.Quoted && len(r.Label) > 1, r.Loose != 0, !pictured, !r.Kind.In("", Button):
+	case r.Quoted && len(r.Label) > 1, r.reworded, !pictured, !r.Kind.In("", Button):
 		return nil
 	}
 	return Icons(r.Label)

@@ -117,6 +117,6 @@ func (r Reading) underHeader() Reading {
 
 // Equal reports whether two readings ask for the same thing.
 func (r Reading) Equal(s Reading) bool {
-	r.Quoted, r.Loose = s.Quoted, s.Loose
+	r.Quoted, r.Loose, r.reworded = s.Quoted, s.Loose, s.reworded
 	return r.Label == s.Label && r.Kind == s.Kind && reflect.DeepEqual(r, s)
 }

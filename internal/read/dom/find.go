@@ -66,7 +66,8 @@ func (p Page) Find(ctx context.Context, q query.Query, need Need, within *Elemen
 	if err != nil {
 		return Result{}, err
 	}
-	if guided := q.Guided(shown.Texts); len(guided.Readings) > len(q.Readings) {
+	guided := q.Guided(shown.Texts)
+	if slices.ContainsFunc(guided.Readings, func(r query.Reading) bool { return r.Loose != 0 }) {
 		if r, err = p.readFor(ctx, guided, need, within); err != nil {
 			return Result{}, err
 		}

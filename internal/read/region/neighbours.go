@@ -58,7 +58,8 @@ func (s *Map) onNextLine(label, box image.Rectangle) bool {
 		return false
 	}
 	rest := image.Rect(label.Max.X, label.Min.Y, box.Max.X, box.Min.Y)
-	return len(s.Inside(rest)) == 0 && !s.divided(label, box)
+	raised := image.Rect(box.Min.X, label.Min.Y, box.Max.X, label.Max.Y)
+	return len(s.Inside(rest)) == 0 && !ink.Walled(s.Frame.Image, label, raised)
 }
 
 // onTile reports whether box is a button that is centred under the title of a card, on a line of its own.

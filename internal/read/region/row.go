@@ -59,7 +59,10 @@ func (s *Map) rulesAround(label image.Rectangle) []image.Rectangle {
 			}
 			rule = s.resumed(rule, label)
 			spanned := image.Rect(rule.Min.X, label.Min.Y-h, rule.Max.X, label.Max.Y+h)
-			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.Runs, func(l text.Run) bool { return !l.Box.Overlaps(label) && ink.Holds(spanned, l.Box) }) {
+			fellow := func(l text.Run) bool {
+				return !l.Box.Overlaps(label) && ink.Holds(spanned, l.Box) && !s.edgesButton(rule, l.Box)
+			}
+			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.Runs, fellow) {
 				rules = append(rules, rule)
 				break
 			}
@@ -67,6 +70,12 @@ func (s *Map) rulesAround(label image.Rectangle) []image.Rectangle {
 		}
 	}
 	return rules
+}
+
+// edgesButton reports whether a rule runs along the button that label is on, as it does where several are joined.
+func (s *Map) edgesButton(rule, label image.Rectangle) bool {
+	button, ok := s.Button(label)
+	return ok && ink.Gap(button, rule).Y <= s.px(thickestLine) && rule.Dx() <= farBefore*label.Dy()
 }
 
 // depth counts the lines of text in area that are in label's column.
@@ -83,7 +92,10 @@ func (s *Map) doubled(band, label image.Rectangle) bool {
 	}
 	echoed := 0
 	for _, cell := range held {
-		if ink.Level(cell.Box, label) && slices.ContainsFunc(held, func(l text.Run) bool { return echoes(cell.Box, l.Box) }) {
+		// Another row would have the same button, and not another.
+		_, button := s.Button(cell.Box)
+		echo := func(l text.Run) bool { return echoes(cell.Box, l.Box) && (!button || l.Folded == cell.Folded) }
+		if ink.Level(cell.Box, label) && slices.ContainsFunc(held, echo) {
 			echoed++
 		}
 	}

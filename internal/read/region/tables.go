@@ -94,7 +94,7 @@ func (s *Map) Body(things []image.Rectangle) (header image.Rectangle, labels []i
 	}
 	labels = holding[0].labels
 	header = s.row(labels[0])
-	if !s.setApart(labels[0], labels[1]) || slices.ContainsFunc(s.Inside(header), text.Run.Numeric) {
+	if len(labels) < fewestRows || !s.setApart(labels[0], labels[1]) || slices.ContainsFunc(s.Inside(header), text.Run.Numeric) {
 		return image.Rectangle{}, nil
 	}
 	return header, labels[1:]
