@@ -129,6 +129,13 @@ func (r run) clashes(short run) bool {
 		r.contrast*3 < short.contrast*2 && r.box.Dy()*2 >= short.box.Dy()*3 && r.box.Dy() >= 16
 }
 
+// dwarfs reports whether short is a word, and r so much taller that it is a picture beside that.
+func (r run) dwarfs(short run) bool {
+	const fewestLetters = 3
+	w, h := short.box.Dx(), short.box.Dy()
+	return len(short.parts) >= fewestLetters && h > minHeight && w > 2*h && r.box.Dy() > 3*h
+}
+
 // merge joins the runs that are together and have no wall between them.
 func merge(img *image.RGBA, runs []run, together func(tall, short image.Rectangle) bool) []run {
 	// A coarse grid keeps the search for neighbours linear on a noisy picture.
@@ -150,7 +157,7 @@ func merge(img *image.RGBA, runs []run, together func(tall, short image.Rectangl
 		cells(image.Rectangle{r.box.Min.Sub(reach), r.box.Max.Add(reach)}, func(p image.Point) {
 			for _, j := range grid[p] {
 				b := runs[j].box
-				if r.clashes(runs[j]) {
+				if r.clashes(runs[j]) || r.dwarfs(runs[j]) {
 					continue
 				}
 				if b.Dy() <= r.box.Dy() && s.root(i) != s.root(j) && together(r.box, b) && !Walled(img, r.box, b) {

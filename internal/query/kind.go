@@ -142,7 +142,8 @@ func kindAfter(n noun) []noun {
 			continue
 		}
 		_, command := lookUp(label, known("command"))
-		if command && !n.article && !said.kind.takesCommand(words) {
+		mixed := command && isCJK(first(words)) && !isCJK(first(label)) // "Add 列"
+		if command && !n.article && !mixed && !said.kind.takesCommand(words) {
 			continue
 		}
 		m := n

@@ -201,7 +201,10 @@ func (n name) paraphrases(t shown) bool {
 	}
 	// OCR may read an icon as the first letters of a word.
 	shows := func(w string) bool {
-		return slices.Contains(words, w) || len(w) >= telling && len(words) > 0 && strings.HasSuffix(words[0], w)
+		const mostStray = 2 // bytes
+		return slices.ContainsFunc(words, func(word string) bool {
+			return word == w || len(w) >= telling && len(word) <= len(w)+mostStray && strings.HasSuffix(word, w)
+		})
 	}
 	shared := slices.DeleteFunc(slices.Clone(want), func(w string) bool { return !shows(w) })
 	scattered := len(want) > 1 && len(shared) == len(want) && !Within(n.label, t.folded)

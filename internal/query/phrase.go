@@ -114,7 +114,8 @@ func (n noun) divisible() bool {
 
 // placed adds to each head the place in ts: "the top right corner of the dialog". Its link took n tokens.
 func placed(heads []parse, ts tokens, n int) []parse {
-	side, rest, ok := lead(ts.withoutThe(), sideOf)
+	_, start, _ := lead(ts.withoutThe(), known("screen")) // "页面顶部"
+	side, rest, ok := lead(start, sideOf)
 	if !ok {
 		return nil
 	}

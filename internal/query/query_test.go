@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,6 +99,38 @@ func TestLiteralReadingComesFirst(t *testing.T) {
 	assert.Contains(t, readings(t, "Order 7’s Edit button"), "edit/button [of order 7]")
 	assert.Equal(t, "todays deals", mustParse(t, "Today's deals").Main.Label)
 	assert.Contains(t, readings(t, "the search box"), "search/field")
+}
+
+func TestEverydayWording(t *testing.T) {
+	for description, want := range map[string]string{
+		"the dropdown set to Monthly":             "monthly/dropdown",
+		"I want to reset the password":            "reset the password",
+		"unpublish this page":                     "unpublish/button",
+		"call Ann Lee":                            "call/button [of ann lee]",
+		"set the theme to Dark":                   "dark [below theme]",
+		"select invoice 1042":                     "/checkbox [left of 1042]",
+		"open run deep-net":                       "deep net/item",
+		"View link of the last invoice":           "view/link [in /row#-1]",
+		"the select-all checkbox":                 "/checkbox [in /header] [in /table]",
+		"checkbox in the Site row, Change column": "/checkbox [in site/row] [in change/column]",
+		"Task 行 Add 列的复选框":                        "/checkbox [in task/row] [in add/column]",
+		"toggle the sidebar (hamburger)":          "hamburger",
+		"Help (top)":                              "tophelp",
+		"the Careers page link":                   "careers/link",
+		"the Billing name field":                  "name/field [in billing/section]",
+		"the Serif font radio":                    "serif/radio button [below font]",
+	} {
+		assert.Contains(t, readings(t, description), want, description)
+	}
+}
+
+func TestALabelOnTheScreenIsNotCutUp(t *testing.T) {
+	cutUp := func(texts ...string) bool {
+		guided := mustParse(t, "the user name field").Guided(texts)
+		return slices.ContainsFunc(guided.Readings, func(r Reading) bool { return r.Label == "name" })
+	}
+	assert.True(t, cutUp("User", "Name"))
+	assert.False(t, cutUp("User", "Name", "Username"))
 }
 
 // Dropping a word from these would click some other control.

@@ -32,6 +32,13 @@ func TestLooksAndLooseWords(t *testing.T) {
 			wheel | gear   | -,icon        | 310 10 20 20 | pictured doubtful`, map[string]string{
 			"the delete button": "word", "the delete icon": "bin", "the gear": "ambiguous",
 		}},
+		"an icon in a row that is named in part": {`
+			ann | Ann Lee | row           | 0 100 600 30
+			bin | delete  | -,button,icon | 400 105 20 20 | in:ann pictured
+			new | New user | -,button     | 10 10 80 24
+			php | PHP )( Go ) | -,link    | 110 10 80 24`, map[string]string{
+			"the delete button for Ann": "bin", "add a new user": "new", "the PHP link": "absent", "New user in the account menu": "unknown",
+		}},
 		"the screen guides the reading": {`
 			ann   | Ann Lee          | row      | 0 100 600 30
 			edit  | Edit             | -,button | 400 105 40 20 | in:ann

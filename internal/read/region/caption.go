@@ -7,6 +7,7 @@ import (
 
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
+	"github.com/descry/descry/internal/read/mark"
 	"github.com/descry/descry/internal/read/text"
 )
 
@@ -165,7 +166,15 @@ func (s *Map) addsOn(other, box image.Rectangle) bool {
 func (s *Map) Decorates(icon image.Rectangle) bool {
 	return slices.ContainsFunc(s.Text, func(l text.Run) bool {
 		gap := l.Box.Min.X - icon.Max.X
-		return ink.Level(l.Box, icon) && gap >= 0 && gap <= max(icon.Dy(), l.Box.Dy()) && !l.Numeric() && !ink.Walled(s.Frame.Image, icon, l.Box)
+		near := ink.Level(l.Box, icon) && gap >= 0 && gap <= max(icon.Dy(), l.Box.Dy())
+		return near && !l.Numeric() && !s.pictorial(l) && !ink.Walled(s.Frame.Image, icon, l.Box)
+	})
+}
+
+// pictorial reports whether a short text that was not read clearly is more likely an icon.
+func (s *Map) pictorial(l text.Run) bool {
+	return l.Confidence < text.Clear && slices.ContainsFunc(s.Marks, func(m mark.Mark) bool {
+		return ink.Holds(m.Box, l.Box) && l.Box.Dx() < 2*m.Box.Dx() && m.Chance(mark.Text) < probable
 	})
 }
 

@@ -9,12 +9,22 @@ import (
 	"github.com/descry/descry/internal/read/text"
 )
 
+// surface returns the stretch of background that label is on. A card that only a soft shadow sets off is one too.
+func (s *Map) surface(label image.Rectangle) image.Rectangle {
+	const lowestCard = 4 // heights of the label
+	area := s.Ground.Around(label).Box
+	if p, ok := s.plateUnder(label); ok && p.Box.Dy() >= lowestCard*label.Dy() && 2*pixel.Area(p.Box) < pixel.Area(area) {
+		return p.Box
+	}
+	return area
+}
+
 // card returns the small closed surface that label is on, and the other text on it.
 // It is empty if label is one of a list there, and so names only its own line.
 func (s *Map) card(label image.Rectangle) (image.Rectangle, []text.Run) {
 	img := s.Frame.Image
 	limit := label.Inset(-30 * label.Dy()).Intersect(img.Rect)
-	area, style := s.Ground.Around(label).Box, ink.StyleOf(img, label)
+	area, style := s.surface(label), ink.StyleOf(img, label)
 	others := slices.DeleteFunc(s.Inside(area), func(l text.Run) bool { return l.Box.Overlaps(label) })
 	if !area.In(limit.Inset(1)) || area.Dy() > tallestCard*label.Dy() || slices.ContainsFunc(others, func(l text.Run) bool {
 		return ink.Aligned(l.Box, label) && ink.StyleOf(img, l.Box).Rivals(style) && !s.onButton(l.Box, area)

@@ -73,7 +73,7 @@ func (s *Map) input(p ink.Plate) (Control, bool) {
 		return Control{}, false
 	}
 	bordered, underlined := ink.Bordered(img, p, s.px(thickestLine))
-	coloured := int(max(p.Colour[0], p.Colour[1], p.Colour[2])-min(p.Colour[0], p.Colour[1], p.Colour[2])) > vivid
+	coloured := saturated(p.Colour)
 	caret := s.caret(box)
 	c := Control{Box: box, Framed: bordered || underlined, Kinds: map[query.Kind]scene.Fit{query.Field: scene.Likely}}
 	if caret != scene.RuledOut && !tall {
@@ -97,6 +97,9 @@ func (s *Map) input(p ink.Plate) (Control, bool) {
 	c.Doubtful = !bordered && !opens && len(c.Captions) == 0 || tall && len(held) > 2
 	return c, true
 }
+
+// saturated reports whether a colour is too vivid for an input or a page.
+func saturated(c []uint8) bool { return int(max(c[0], c[1], c[2])-min(c[0], c[1], c[2])) > vivid }
 
 // prompts reports whether box holds a faint text and a magnifier, as a search field with no outline of its own does.
 func (s *Map) prompts(box image.Rectangle, held []text.Run) bool {

@@ -22,7 +22,7 @@ func (s *Map) section(title image.Rectangle) image.Rectangle {
 
 func (s *Map) findSection(title image.Rectangle) image.Rectangle {
 	h := title.Dy()
-	own := s.Ground.Around(title).Box
+	own := s.surface(title)
 	area := own
 	titleBar := own.Dy() <= tallestRow*h && own.Dx() < s.Frame.Image.Rect.Dx() && len(s.Inside(own)) == 1
 	if below, ok := s.beneath(title, 3*h); ok && !titleBar && below.Dy() > 4*h && below.Dx()*5 < own.Dx()*4 {

@@ -59,10 +59,8 @@ func (s *Map) rulesAround(label image.Rectangle) []image.Rectangle {
 			}
 			rule = s.resumed(rule, label)
 			spanned := image.Rect(rule.Min.X, label.Min.Y-h, rule.Max.X, label.Max.Y+h)
-			fellow := func(l text.Run) bool {
-				return !l.Box.Overlaps(label) && ink.Holds(spanned, l.Box) && !s.edgesButton(rule, l.Box)
-			}
-			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.Runs, fellow) {
+			fellow := func(l text.Run) bool { return !l.Box.Overlaps(label) && ink.Holds(spanned, l.Box) }
+			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.Runs, fellow) && !s.edgesButtons(rule, label) {
 				rules = append(rules, rule)
 				break
 			}
@@ -72,10 +70,11 @@ func (s *Map) rulesAround(label image.Rectangle) []image.Rectangle {
 	return rules
 }
 
-// edgesButton reports whether a rule runs along the button that label is on, as it does where several are joined.
-func (s *Map) edgesButton(rule, label image.Rectangle) bool {
-	button, ok := s.Button(label)
-	return ok && ink.Gap(button, rule).Y <= s.px(thickestLine) && rule.Dx() <= farBefore*label.Dy()
+// edgesButtons reports whether a rule near label is short, and coloured on one side, as the edge of a group of buttons is.
+func (s *Map) edgesButtons(rule, label image.Rectangle) bool {
+	img, x := s.Frame.Image, pixel.Center(label).X
+	coloured := func(y int) bool { return image.Pt(x, y).In(img.Rect) && saturated(img.Pix[img.PixOffset(x, y):]) }
+	return rule.Dx() <= farBefore*label.Dy() && (coloured(rule.Min.Y-2) || coloured(rule.Max.Y+1))
 }
 
 // depth counts the lines of text in area that are in label's column.
@@ -93,7 +92,7 @@ func (s *Map) doubled(band, label image.Rectangle) bool {
 	echoed := 0
 	for _, cell := range held {
 		// Another row would have the same button, and not another.
-		_, button := s.Button(cell.Box)
+		button := saturated(ink.Background(img, cell.Box))
 		echo := func(l text.Run) bool { return echoes(cell.Box, l.Box) && (!button || l.Folded == cell.Folded) }
 		if ink.Level(cell.Box, label) && slices.ContainsFunc(held, echo) {
 			echoed++
