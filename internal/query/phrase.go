@@ -103,7 +103,8 @@ func compounds(ts tokens) []parse {
 
 // divisible reports whether n's label is a few plain English nouns, of which some may be no part of it.
 func (n noun) divisible() bool {
-	if len(n.label) < 2 || len(n.label) > maxPhrase || n.kind.Container() {
+	bare := !n.article && n.kind == "" // "Link account" is no more than a label
+	if bare || len(n.label) < 2 || len(n.label) > maxPhrase || n.kind.Container() {
 		return false
 	}
 	other := func(t token) bool {

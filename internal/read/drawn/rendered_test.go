@@ -36,9 +36,10 @@ var lures = map[string][]string{
 	},
 	"ledger": {
 		"Void in the row of INV-3090", "Void for Varga", "Drain for Holm", "INV-3037", "Oslo", "Remove for Ana Ruiz", "Remove in the row of Guest",
-		"the cell in row 12 in the Name column", "the Coupon field", "the Remember me checkbox", "review", "Drain in the row of alpha-7", "保存",
+		"the cell in row 12 in the Name column", "the Coupon field", "the Remember me dropdown", "review", "Drain in the row of alpha-7", "保存",
 		"mount", "na Ruiz",
 	},
+	"team": {"Ready in the row of Meadow", "Designer in the Tomas Berg card", "call Irene Berg", "the Long title field"},
 }
 
 // overhang describes a cell that sticks out of its table's lines, and so out of its row.

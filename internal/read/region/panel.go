@@ -11,9 +11,6 @@ import (
 	"github.com/descry/descry/internal/read/text"
 )
 
-// tallestFooter is that of a card, in CSS pixels.
-const tallestFooter = 80
-
 // section returns the area that a title heads: the bordered or tinted area that
 // it stands in or on, or else what follows it up to the next heading.
 func (s *Map) section(title image.Rectangle) image.Rectangle {
@@ -47,7 +44,7 @@ func (s *Map) findSection(title image.Rectangle) image.Rectangle {
 		// Under a card's own header, only another such title starts something new.
 		foot := ink.Foot(s.Frame.Image, own)
 		header := own.Dy() <= tallestRow*h && foot > own.Max.Y+2*h && !s.hasPeerUnder(title, own)
-		if header || s.footed(own, foot) {
+		if header || s.footed(own, foot, h) {
 			area.Max.Y = max(area.Max.Y, foot)
 		}
 		area = s.upToNextHeading(area, title, header)
@@ -56,10 +53,11 @@ func (s *Map) findSection(title image.Rectangle) image.Rectangle {
 }
 
 // footed reports whether a card's sides, which end at foot, go on around a footer that is much lower than its body.
-func (s *Map) footed(body image.Rectangle, foot int) bool {
+// Its title is h high.
+func (s *Map) footed(body image.Rectangle, foot, h int) bool {
 	depth := foot - body.Max.Y
 	closed := body.Min.X > 0 && body.Max.X < s.Frame.Image.Rect.Max.X
-	return closed && depth >= s.px(lowestInput) && depth <= s.px(tallestFooter) && 3*depth <= 2*body.Dy()
+	return closed && depth > h && depth <= tallestBar*h && 3*depth <= 2*body.Dy()
 }
 
 // beneath returns the surface that starts at a line within reach below box.
