@@ -1,0 +1,163 @@
+// The unseen set: score it, and never tune on it. ../twins/apps.mjs explains the fields.
+// These apps also need micromamba, and PostgreSQL 15 from Debian's packages.
+import { pip, top, wait, write } from '../twins/steps.mjs';
+
+const unprivileged = process.getuid() === 0 ? 'setpriv --reuid 65534 --regid 65534 --clear-groups' : '';
+const conda = spec => `micromamba create -q -y -p ./env -c conda-forge ${spec}`;
+const pause = ms => page => page.waitForTimeout(ms);
+// once seeds an app before its first state.
+const once = seed => { let done; return page => (done ??= seed(page)); };
+const sender = (page, root, headers) => async (path, data, method = 'POST') => {
+  const reply = await page.request.fetch(root + path, { method, data, headers });
+  if (!reply.ok()) throw new Error(`${path}: ${await reply.text()}`);
+  return reply.json().catch(() => null);
+};
+const people = ['Nadia Petrov', 'Liam Doyle', 'Keiko Tanaka', 'Rafael Ortiz', 'Amara Diallo', 'Stefan Vogel', 'Wendy Zhou', 'Idris Khan', 'Paula Jansen', 'Colm Byrne'];
+const login = name => name.split(' ')[0].toLowerCase();
+
+const giteaConfig = `WORK_PATH = $PWD/data
+[server]
+HTTP_ADDR = 127.0.0.1
+HTTP_PORT = $PORT
+ROOT_URL = http://127.0.0.1:$PORT/
+DISABLE_SSH = true
+OFFLINE_MODE = true
+[database]
+DB_TYPE = sqlite3
+[security]
+INSTALL_LOCK = true
+[cron.update_checker]
+ENABLED = false
+[ui]
+DEFAULT_THEME = gitea-auto`;
+const seedGitea = once(async page => {
+  const send = sender(page, '/api/v1', { Authorization: `Basic ${btoa('harbor:demo-demo')}` }), repo = '/repos/harbor/tide-tables';
+  for (const [i, name] of people.slice(0, 7).entries())
+    await send('/admin/users', { username: login(name), full_name: name, email: `${login(name)}@example.com`, password: 'demo-demo', restricted: i === 3 });
+  for (const name of ['tide-tables', 'buoy-firmware', 'ferry-booking']) await send('/user/repos', { name, auto_init: true, description: 'Tools for the port office' });
+  for (const [file, message] of [['src/predict.py', 'Add harmonic model'], ['docs/usage.md', 'Explain station codes'], ['Makefile', 'Build wheels'], ['stations.csv', 'Import northern gauges']])
+    await send(`${repo}/contents/${file}`, { content: btoa('# draft\n'), message });
+  for (const [name, color] of [['bug', '#ee0701'], ['enhancement', '#84b6eb'], ['question', '#cc317c'], ['good first task', '#0e8a16'], ['blocked', '#fbca04'], ['performance', '#5319e7']])
+    await send(`${repo}/labels`, { name, color });
+  await send(`${repo}/milestones`, { title: 'Summer season' });
+  for (const [i, title] of ['Heights are off after midnight', 'Export to spreadsheet', 'Which datum is used?', 'Typo in the footer', 'Gauge feed times out', 'Slow yearly chart', 'Support metric units'].entries())
+    await send(`${repo}/issues`, { title, body: 'Seen at the east pier last week.', labels: [i % 6 + 1], closed: i === 6 });
+  await send(`${repo}/issues/2/comments`, { body: 'A plain CSV would be enough for us.' });
+});
+
+const seedMailpit = once(async page => {
+  const send = sender(page, '/api/v1');
+  const subjects = ['Invoice 20418 is ready', 'Reset your password', 'Welcome aboard', 'Your parcel has shipped', 'Weekly digest', 'Invoice 20533 is overdue',
+    'Confirm your address', 'Team lunch on Friday', 'Trial ends soon', 'Signed contract'], ids = [];
+  for (const [i, Name] of people.entries()) ids.push((await send('/send', {
+    From: { Name, Email: `${login(Name)}@example.com` }, To: [{ Email: `${['sales', 'office', 'qa'][i % 3]}@example.org` }], Subject: subjects[i],
+    Text: ['Please see the attached papers.', 'Reply if anything is unclear.', 'Thanks for choosing us.'][i % 3], HTML: '<p style="margin:2em">Please see the attached papers.</p>',
+    Tags: [['billing'], ['security'], [], ['orders'], ['newsletter']][i % 5],
+    Attachments: i % 4 === 1 ? ['terms.pdf', 'prices.csv'].map(Filename => ({ Filename, Content: btoa('draft') })) : [],
+  })).ID);
+  await send('/messages', { IDs: [ids[0], ids[3], ids[6]], Read: true }, 'PUT');
+});
+
+const pgConfig = `import os
+SERVER_MODE = MASTER_PASSWORD_REQUIRED = USE_OS_SECRET_STORAGE = UPGRADE_CHECK_ENABLED = LLM_ENABLED = False
+DATA_DIR = os.path.expanduser("~/data")
+DEFAULT_SERVER_PORT = int(os.environ["PORT"])`;
+const pgData = `create role analyst; create role clerk login;
+create table customers (id serial primary key, full_name text not null, city text, joined date, credit numeric, active boolean);
+create table invoices (id serial primary key, total numeric); create table products (sku text); create table shipments (id int); create table suppliers (id int);`;
+const node = name => `.file-entry:has(.file-name:text-is("${name}"))`;
+const expand = (...names) => names.flatMap(name => [`${node(name)} .directory-toggle:not(.open)`, pause(1200)]);
+const rightClick = name => page => page.locator(node(name)).first().click({ button: 'right' });
+const tables = expand('Servers', 'Warehouse', 'Databases', 'postgres', 'Schemas', 'public', 'Tables');
+
+const seedPrefect = once(async page => {
+  const send = sender(page, '/api');
+  for (const [name, type] of [['local-workers', 'process'], ['gpu-cluster', 'process'], ['batch-fleet', 'process']]) await send('/work_pools/', { name, type });
+  const flows = [['load-orders', 'nightly'], ['sync-crm', 'hourly-sync'], ['train-ranker', 'weekend'], ['send-digest', 'morning-mail'], ['clean-logs', 'janitor']];
+  const properties = { region: { title: 'Region', type: 'string', default: 'north' }, size: { title: 'Batch size', type: 'integer', default: 250 }, dry: { title: 'Dry run', type: 'boolean', default: false } };
+  for (const [i, [flow, name]] of flows.entries()) {
+    const { id: flow_id } = await send('/flows/', { name: flow }), tags = [['prod', 'staging'][i % 2]];
+    const { id } = await send('/deployments/', { name, flow_id, tags, work_pool_name: 'local-workers', parameter_openapi_schema: { type: 'object', properties } });
+    await send('/flow_runs/', { name: ['amber-otter', 'brave-heron', 'quiet-lynx', 'rapid-moose', 'silver-crab'][i], flow_id, deployment_id: id, tags,
+      state: { type: ['COMPLETED', 'FAILED', 'COMPLETED', 'CANCELLED', 'RUNNING'][i] } });
+  }
+  for (const [i, name] of ['database-writes', 'mail-gateway', 'video-encoder', 'partner-api', 'pdf-renderer'].entries())
+    await send('/v2/concurrency_limits/', { name, limit: [10, 25][i % 2], active: i !== 2 });
+  for (const [name, value] of [['bucket_name', 'archive'], ['retry_delay', 45], ['default_region', 'north'], ['alert_channel', 'ops']]) await send('/variables/', { name, value, tags: ['prod'] });
+});
+
+export default [
+  {
+    name: 'gitea',
+    install: conda('gitea=1.25.5'),
+    start: `rm -rf data; mkdir data; echo "${giteaConfig}" > data/app.ini; chmod -R a+rwX data; export HOME=$PWD/data PATH=$PWD/env/bin:$PATH
+      gitea="${unprivileged} gitea -c $PWD/data/app.ini"
+      $gitea migrate; $gitea admin user create --admin --username harbor --password demo-demo --email harbor@example.com
+      exec $gitea web`,
+    async prepare(page, { locale = 'en-US' }) {
+      await seedGitea(page);
+      await sender(page, '/api/v1', { Authorization: `Basic ${btoa('harbor:demo-demo')}` })('/user/settings', { language: locale }, 'PATCH');
+      await page.goto('/user/login');
+      await page.fill('#user_name', 'harbor');
+      await page.fill('#password', 'demo-demo');
+      await page.click('form .primary.button');
+      await page.waitForSelector('.dashboard');
+    },
+    states: [
+      { name: '1', path: '/harbor/tide-tables', dpr: 2 },
+      { name: '2', path: '/harbor/tide-tables/issues', dark: true, steps: ['.navbar-right .dropdown:has(img)'] },
+      { name: '3', path: '/harbor/tide-tables/labels' },
+      { name: '4', path: '/-/admin/users/3/edit' },
+      { name: '5', path: '/-/admin/users', locale: 'zh-CN' },
+      { name: '6', path: '/harbor/tide-tables/issues/2' },
+      { name: '7', path: '/harbor/tide-tables/settings/hooks/gitea/new', locale: 'zh-CN', steps: ['.non-events ~ * input, .checkbox:has([value=choose_events])'] },
+      { name: '8', path: '/harbor/tide-tables/labels', steps: ['.edit-label-button >> nth=2'] },
+    ],
+  },
+  {
+    name: 'mailpit',
+    install: conda('mailpit=1.30.1'),
+    start: `rm -f mail.db*; exec env/bin/mailpit --listen 127.0.0.1:$PORT --smtp unix:smtp.sock:600 --database mail.db \\
+      --disable-version-check --smtp-disable-rdns --block-remote-css-and-fonts`,
+    prepare: seedMailpit,
+    ready: '.message',
+    states: [
+      { name: '1' },
+      { name: '2', dark: true, dpr: 2, steps: ['text=Signed contract', '#nav-plain-text-tab'] },
+      { name: '3', steps: ['[data-bs-target="#SettingsModal"]'] },
+      { name: '4', steps: ['text=Invoice 20533', '#nav-headers-tab', '.dropdown-toggle-split'] },
+    ],
+  },
+  {
+    name: 'pgadmin',
+    install: pip('pgadmin4==9.18'),
+    start: `rm -rf data pg; mkdir -m 777 pg; bin=/usr/lib/postgresql/15/bin; app=$(echo venv/lib/*/site-packages/pgadmin4)
+      ${write('$app/config_local.py', pgConfig)}
+      ${unprivileged} $bin/initdb -A trust -U postgres -E UTF8 pg/db; ${unprivileged} $bin/postgres -D pg/db -h '' -k $PWD/pg &
+      echo '{"Servers": {"1": {"Name": "Warehouse", "Group": "Servers", "Host": "'$PWD/pg'", "Port": 5432, "MaintenanceDB": "postgres", "Username": "postgres"}}}' > servers.json
+      venv/bin/python $app/setup.py setup-db; venv/bin/python $app/setup.py load-servers servers.json
+      $bin/psql -h $PWD/pg -U postgres -c '${pgData}'
+      exec venv/bin/pgadmin4`,
+    ready: '.file-entry',
+    controls: '.file-entry',
+    states: [
+      { name: '1', steps: [...tables] },
+    ],
+  },
+  {
+    name: 'prefect',
+    install: pip('prefect==3.9.9'),
+    env: { PREFECT_SERVER_ANALYTICS_ENABLED: 'false', DO_NOT_TRACK: '1', PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: 'false', PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT: 'false' },
+    start: 'rm -rf .prefect; PATH=$PWD/venv/bin:$PATH; exec prefect server start --host 127.0.0.1 --port $PORT --no-services',
+    prepare: seedPrefect,
+    ready: 'text=Variables',
+    states: [
+      { name: '1', path: '/deployments', steps: [wait('text=janitor')] },
+      { name: '2', path: '/runs', dark: true, steps: [wait('text=quiet-lynx')] },
+      { name: '3', path: '/concurrency-limits', dpr: 2, steps: [wait('text=mail-gateway')] },
+      { name: '4', path: '/work-pools', steps: [wait('text=gpu-cluster')] },
+      { name: '5', path: '/variables', steps: [wait('text=bucket_name')] },
+      { name: '6', path: '/deployments', steps: ['text=janitor', pause(1500)] },
+    ],
+  },
+];
