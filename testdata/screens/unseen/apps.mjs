@@ -66,7 +66,14 @@ const pgData = `create role analyst; create role clerk login;
 create table customers (id serial primary key, full_name text not null, city text, joined date, credit numeric, active boolean);
 create table invoices (id serial primary key, total numeric); create table products (sku text); create table shipments (id int); create table suppliers (id int);`;
 const node = name => `.file-entry:has(.file-name:text-is("${name}"))`;
-const expand = (...names) => names.flatMap(name => [`${node(name)} .directory-toggle:not(.open)`, pause(1200)]);
+const expand = (...names) => names.map(name => async page => {
+  await page.locator(node(name)).first().waitFor();
+  await page.waitForTimeout(800);
+  const shut = page.locator(node(name)).first().locator('.directory-toggle:not(.open)');
+  if (await shut.count()) await shut.click();
+});
+const item = text => `[role=menuitem]:has-text("${text}")`;
+const tab = text => `[role=tab]:has-text("${text}")`;
 const rightClick = name => page => page.locator(node(name)).first().click({ button: 'right' });
 const tables = expand('Servers', 'Warehouse', 'Databases', 'postgres', 'Schemas', 'public', 'Tables');
 
@@ -110,7 +117,8 @@ export default [
       { name: '4', path: '/-/admin/users/3/edit' },
       { name: '5', path: '/-/admin/users', locale: 'zh-CN' },
       { name: '6', path: '/harbor/tide-tables/issues/2' },
-      { name: '7', path: '/harbor/tide-tables/settings/hooks/gitea/new', locale: 'zh-CN', steps: ['.non-events ~ * input, .checkbox:has([value=choose_events])'] },
+      { name: '7', path: '/harbor/tide-tables/settings/hooks/gitea/new', locale: 'zh-CN', steps: ['.checkbox:has([value=choose_events])', top('.checkbox:has([value=push_only])')] },
+      { name: '9', path: '/harbor/tide-tables/settings/branches/edit', dpr: 2, steps: [top('h5:text-is("Push")')] },
       { name: '8', path: '/harbor/tide-tables/labels', steps: ['.edit-label-button >> nth=2'] },
     ],
   },
@@ -125,7 +133,7 @@ export default [
       { name: '1' },
       { name: '2', dark: true, dpr: 2, steps: ['text=Signed contract', '#nav-plain-text-tab'] },
       { name: '3', steps: ['[data-bs-target="#SettingsModal"]'] },
-      { name: '4', steps: ['text=Invoice 20533', '#nav-headers-tab', '.dropdown-toggle-split'] },
+      { name: '4', steps: ['text=Invoice 20533', '#nav-headers-tab', 'button:has-text("Download")'] },
     ],
   },
   {
@@ -134,30 +142,45 @@ export default [
     start: `rm -rf data pg; mkdir -m 777 pg; bin=/usr/lib/postgresql/15/bin; app=$(echo venv/lib/*/site-packages/pgadmin4)
       ${write('$app/config_local.py', pgConfig)}
       ${unprivileged} $bin/initdb -A trust -U postgres -E UTF8 pg/db; ${unprivileged} $bin/postgres -D pg/db -h '' -k $PWD/pg &
-      echo '{"Servers": {"1": {"Name": "Warehouse", "Group": "Servers", "Host": "'$PWD/pg'", "Port": 5432, "MaintenanceDB": "postgres", "Username": "postgres"}}}' > servers.json
+      echo '{"Servers": {"1": {"Name": "Warehouse", "Group": "Servers", "Host": "'$PWD/pg'", "Port": 5432, "MaintenanceDB": "postgres", "Username": "postgres",
+        "ConnectionParameters": {"passfile": "'$PWD/pgpass'"}}}}' > servers.json; install -m 600 /dev/null pgpass
       venv/bin/python $app/setup.py setup-db; venv/bin/python $app/setup.py load-servers servers.json
       $bin/psql -h $PWD/pg -U postgres -c '${pgData}'
       exec venv/bin/pgadmin4`,
+    async prepare(page, { dark, locale }) {
+      await page.goto('/');
+      await page.waitForSelector('.file-entry');
+      const send = sender(page, '/preferences/', await page.evaluate(() => ({ [pgAdmin.csrf_token_header]: pgAdmin.csrf_token })));
+      const values = { theme: dark ? 'dark' : 'light', user_language: locale ? 'zh_Hans_CN' : 'en', browser_tree_state_save_interval: -1 };
+      const all = await send('get_all', undefined, 'GET');
+      await send('', all.filter(p => p.name in values).map(({ mid, cid, id, name }) => ({ mid, category_id: cid, id, name, value: values[name] })), 'PUT');
+    },
     ready: '.file-entry',
     controls: '.file-entry',
     states: [
-      { name: '1', steps: [...tables] },
+      { name: '1', steps: [...tables, node('customers'), tab('Properties'), rightClick('customers')] },
+      { name: '2', dpr: 2, steps: [...tables, node('customers'), rightClick('customers'), item('Properties'), tab('Columns'), pause(1500)] },
+      { name: '3', locale: 'zh-CN', steps: [tab('仪表盘'), 'text=添加新服务器', tab('连接')] },
+      { name: '4', dark: true, steps: [...tables, node('Sequences'), rightClick('Sequences'), item('Create'), item('Sequence...'), tab('Definition')] },
+      { name: '5', steps: [...expand('Servers', 'Warehouse', 'Login/Group Roles'), node('clerk'), rightClick('clerk'), item('Properties'), tab('Privileges')] },
+      { name: '6', dark: true, steps: [...tables, node('Tables'), tab('Properties'), pause(1500)] },
     ],
   },
   {
     name: 'prefect',
     install: pip('prefect==3.9.9'),
     env: { PREFECT_SERVER_ANALYTICS_ENABLED: 'false', DO_NOT_TRACK: '1', PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY: 'false', PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT: 'false' },
-    start: 'rm -rf .prefect; PATH=$PWD/venv/bin:$PATH; exec prefect server start --host 127.0.0.1 --port $PORT --no-services',
+    start: 'rm -rf .prefect; PATH=$PWD/venv/bin:$PATH; PREFECT_UI_API_URL=http://127.0.0.1:$PORT/api exec prefect server start --host 127.0.0.1 --port $PORT --no-services',
     prepare: seedPrefect,
     ready: 'text=Variables',
     states: [
-      { name: '1', path: '/deployments', steps: [wait('text=janitor')] },
-      { name: '2', path: '/runs', dark: true, steps: [wait('text=quiet-lynx')] },
-      { name: '3', path: '/concurrency-limits', dpr: 2, steps: [wait('text=mail-gateway')] },
-      { name: '4', path: '/work-pools', steps: [wait('text=gpu-cluster')] },
-      { name: '5', path: '/variables', steps: [wait('text=bucket_name')] },
-      { name: '6', path: '/deployments', steps: ['text=janitor', pause(1500)] },
+      { name: '1', path: '/v2/deployments', steps: [wait('text=janitor')] },
+      { name: '2', path: '/v2/runs', dark: true, steps: [wait('text=quiet-lynx')] },
+      { name: '3', path: '/v2/concurrency-limits', dpr: 2, steps: [wait('text=mail-gateway')] },
+      { name: '4', path: '/v2/work-pools', steps: [wait('text=gpu-cluster')] },
+      { name: '5', path: '/v2/variables', steps: [wait('text=bucket_name')] },
+      { name: '6', path: '/v2/deployments', steps: ['text=janitor', pause(1500)] },
+      { name: '7', path: '/v2/concurrency-limits', steps: [wait('text=mail-gateway'), 'button:has(.lucide-plus)'] },
     ],
   },
 ];
