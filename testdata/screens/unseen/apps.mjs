@@ -110,6 +110,8 @@ export default [
       await page.click('form .primary.button');
       await page.waitForSelector('.dashboard');
     },
+    shapes: { '2fa1': 'dots', '458e': 'info', '88b9': 'save', '69be': 'folder', '4f5e': 'folder' },
+    drop: /-1\/icon\/table|-6\/icon\/edit/, // not what a person would call it; a button has the word too
     states: [
       { name: '1', path: '/harbor/tide-tables', dpr: 2 },
       { name: '2', path: '/harbor/tide-tables/issues', dark: true, steps: ['.navbar-right .dropdown:has(img)'] },
@@ -118,8 +120,10 @@ export default [
       { name: '5', path: '/-/admin/users', locale: 'zh-CN' },
       { name: '6', path: '/harbor/tide-tables/issues/2' },
       { name: '7', path: '/harbor/tide-tables/settings/hooks/gitea/new', locale: 'zh-CN', steps: ['.checkbox:has([value=choose_events])', top('.checkbox:has([value=push_only])')] },
-      { name: '9', path: '/harbor/tide-tables/settings/branches/edit', dpr: 2, steps: [top('h5:text-is("Push")')] },
       { name: '8', path: '/harbor/tide-tables/labels', steps: ['.edit-label-button >> nth=2'] },
+      { name: '9', path: '/harbor/tide-tables/settings/branches/edit', dpr: 2, steps: [top('h5:text-is("Push")')] },
+      { name: '10', path: '/-/admin/monitor/cron' },
+      { name: '11', path: '/-/admin/users/5/edit', dark: true, steps: [top('label[for=location]')] },
     ],
   },
   {
@@ -129,6 +133,8 @@ export default [
       --disable-version-check --smtp-disable-rdns --block-remote-css-and-fonts`,
     prepare: seedMailpit,
     ready: '.message',
+    shapes: { 'c5be': 'close', 'c8ec': 'download', '04b3': 'eye' },
+    drop: /\/icon\/mail|field\/(Skip|Select a)/, // drawn again in the logo; part of a label, and part of a control
     states: [
       { name: '1' },
       { name: '2', dark: true, dpr: 2, steps: ['text=Signed contract', '#nav-plain-text-tab'] },
@@ -157,10 +163,13 @@ export default [
     },
     ready: '.file-entry',
     controls: '.file-entry',
+    shapes: { 'e91f': 'filter', 'e39d': 'filter', 'fe87': 'search', '54e0': 'search', 'd1b1': 'close', '2ac2': 'close', 'b070': 'dots', '57e5': 'info', '389e': 'edit', 'edf5': 'edit',
+      '72d6': 'settings', '7859': 'plus', '4382': 'trash', 'e13c': 'trash', 'b8a7': 'trash', 'edec': 'help', 'f12a': 'save', 'cd30': 'database', '11f3': 'table' },
+    drop: /-3\/icon\/settings|-2\/icon\/plus|no-icon\/copy/, // other pictures could be taken for them
     states: [
       { name: '1', steps: [...tables, node('customers'), tab('Properties'), rightClick('customers')] },
       { name: '2', dpr: 2, steps: [...tables, node('customers'), rightClick('customers'), item('Properties'), tab('Columns'), pause(1500)] },
-      { name: '3', locale: 'zh-CN', steps: [tab('仪表盘'), 'text=添加新服务器', tab('连接')] },
+      { name: '3', locale: 'zh-CN', steps: [tab('仪表盘'), 'text=添加服务器', tab('连接')] },
       { name: '4', dark: true, steps: [...tables, node('Sequences'), rightClick('Sequences'), item('Create'), item('Sequence...'), tab('Definition')] },
       { name: '5', steps: [...expand('Servers', 'Warehouse', 'Login/Group Roles'), node('clerk'), rightClick('clerk'), item('Properties'), tab('Privileges')] },
       { name: '6', dark: true, steps: [...tables, node('Tables'), tab('Properties'), pause(1500)] },
@@ -173,6 +182,7 @@ export default [
     start: 'rm -rf .prefect; PATH=$PWD/venv/bin:$PATH; PREFECT_UI_API_URL=http://127.0.0.1:$PORT/api exec prefect server start --host 127.0.0.1 --port $PORT --no-services',
     prepare: seedPrefect,
     ready: 'text=Variables',
+    shapes: { '719f': 'close', '79b7': 'search', '6216': 'dots', 'b0d0': 'sliders', 'a389': 'calendar', '5b03': 'calendar', '3205': 'play', 'c643': 'clock', 'c523': 'plus', '01dc': 'chip', 'fb47': 'pin' },
     states: [
       { name: '1', path: '/v2/deployments', steps: [wait('text=janitor')] },
       { name: '2', path: '/v2/runs', dark: true, steps: [wait('text=quiet-lynx')] },
