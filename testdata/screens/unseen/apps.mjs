@@ -165,7 +165,7 @@ export default [
     controls: '.file-entry',
     shapes: { 'e91f': 'filter', 'e39d': 'filter', 'fe87': 'search', '54e0': 'search', 'd1b1': 'close', '2ac2': 'close', 'b070': 'dots', '57e5': 'info', '389e': 'edit', 'edf5': 'edit',
       '72d6': 'settings', '7859': 'plus', '4382': 'trash', 'e13c': 'trash', 'b8a7': 'trash', 'edec': 'help', 'f12a': 'save', 'cd30': 'database', '11f3': 'table' },
-    drop: /-3\/icon\/settings|-2\/icon\/plus|no-icon\/copy/, // other pictures could be taken for them
+    drop: /-3\/icon\/settings|-2\/icon\/plus|no-icon\/copy|text\/.* - /, // other pictures could be taken for them; titles that the DOM calls tabs
     states: [
       { name: '1', steps: [...tables, node('customers'), tab('Properties'), rightClick('customers')] },
       { name: '2', dpr: 2, steps: [...tables, node('customers'), rightClick('customers'), item('Properties'), tab('Columns'), pause(1500)] },
