@@ -126,8 +126,10 @@ func TestCorpus(t *testing.T) {
 			changed.log(t, "moved and removed")
 			require.GreaterOrEqual(t, first["text"].hit, first["text"].all*8/10+1)
 			require.GreaterOrEqual(t, first["relative"].hit*2, first["relative"].all)
-			if text, relative := changed["text"], changed["relative"]; text != nil {
-				require.GreaterOrEqual(t, (text.cached+relative.cached)*10, (text.all+relative.all)*7)
+			if text, icon, relative := changed["text"], changed["icon"], changed["relative"]; text != nil {
+				require.GreaterOrEqual(t, (text.cached+icon.cached)*10, (text.all+icon.all)*7)
+				// A bar or a shape depends on the whole screen, so its answer does not outlast a change.
+				require.GreaterOrEqual(t, relative.cached*3, relative.all)
 			}
 		})
 	}

@@ -80,6 +80,10 @@ func (a Action) openEditor(ctx context.Context, found *engine.Found) (*typing.Fo
 		twice.BeforePress = m.unobstructed
 	}
 	if err := tab.Click(ctx, found.Point, twice); err != nil {
+		// What came between the presses may be the very editor, which the first one opened.
+		if editor, ok, _ := typing.Await(ctx, tab, prompting, func(f *typing.Focus) bool { return f.At(place) }); ok {
+			return editor, nil
+		}
 		return nil, final(err)
 	}
 	editor, ok, err := typing.Await(ctx, tab, typing.Opening, func(f *typing.Focus) bool { return f.At(place) || !f.Is(clicked) })

@@ -61,7 +61,7 @@ func cutAll(folder string) error {
 		}
 		random := rand.New(rand.NewPCG(uint64(number), 0))
 		var cuts, labels bytes.Buffer
-		for _, c := range cut.In(p.frame, p.frame.Image.Rect) {
+		for _, c := range cut.All(p.frame) {
 			class, name := p.label(c.Box)
 			negative := class == "text" || class == "clutter"
 			if class == "" || negative && random.Float64() > keptNegatives {

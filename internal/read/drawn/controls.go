@@ -106,7 +106,7 @@ func (b *builder) sliders(label string, spots []text.Spot) []scene.ID {
 func (r *Reader) Toggle(ctx context.Context, f *coords.Frame, area image.Rectangle) (region.Control, error) {
 	inside := func(c region.Control) bool { return ink.Holds(area, c.Box) || ink.Holds(c.Box, area) }
 	// This much takes no OCR.
-	bare := region.New(text.Unread(f), mark.FindIn(f, area.Inset(-area.Dy()/2)), nil)
+	bare := region.New(text.Unread(f), mark.Find(f), nil)
 	if found := those(bare.Toggles(), inside); len(found) > 0 {
 		return only(found), nil
 	}

@@ -10,7 +10,6 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
-	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/read/mark/cut"
 )
 
@@ -63,17 +62,11 @@ func (m Mark) Chance(classes ...string) float64 {
 
 // Find returns the marks of f in reading order, one for each thing. It leaves
 // out what is plainly text or clutter. It is safe for concurrent use.
-func Find(f *coords.Frame) []Mark { return FindIn(f, f.Image.Rect) }
-
-// FindIn is Find for the marks whose middles are in area, which is in image
-// pixels. It reads only that area and its surroundings.
-func FindIn(f *coords.Frame, area image.Rectangle) []Mark {
+func Find(f *coords.Frame) []Mark {
 	n := trained()
 	var marks []Mark
-	for _, r := range settle(n.read(cut.In(f, area))) {
-		if pixel.Center(r.box).In(area) {
-			marks = append(marks, Mark{Box: r.box, Guesses: n.guesses(r.chances)})
-		}
+	for _, r := range settle(n.read(cut.All(f))) {
+		marks = append(marks, Mark{Box: r.box, Guesses: n.guesses(r.chances)})
 	}
 	ink.Sort(marks, func(m Mark) image.Rectangle { return m.Box })
 	return marks

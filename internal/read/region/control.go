@@ -42,7 +42,7 @@ type Control struct {
 	Doubtful bool
 	// Framed is set for an input with a line around or under it, as a selected item has not.
 	Framed bool
-	// faint is set for a toggle that is washed out.
+	// faint is set for a toggle that is washed out, and may for that be off.
 	faint bool
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/layer"
 	"github.com/descry/descry/internal/read/mark"
@@ -33,6 +34,7 @@ func (s *Map) Toggles() []Control {
 	}
 	for i, c := range found {
 		found[i].Captions = s.toggleCaptions(c.Box, found)
+		found[i].faint = c.faint && !slices.ContainsFunc(found, c.emptied)
 	}
 	// A toggle's own label is no name for another in its row.
 	for i, c := range found {
@@ -93,6 +95,12 @@ func (s *Map) headings(box image.Rectangle, captioned bool, all []Control) []Cap
 		captions = append(captions, Caption{Box: title, Place: Over})
 	}
 	return captions
+}
+
+// emptied reports whether other is a checkbox of c's size with no tick, which shows how the app draws "off".
+func (c Control) emptied(other Control) bool {
+	const slack = 3 // pixels
+	return other.Mark.Chance("checkbox-off") >= mark.Sure && pixel.Abs(other.Box.Dx()-c.Box.Dx()) <= slack
 }
 
 // Checked returns the state of a toggle, if that is clear.

@@ -51,12 +51,11 @@ type Cut struct {
 	room  [4]int   // clear pixels to the left, to the right, above and below
 }
 
-// In returns the cuts of f that reach into area. They overlap: a button and the
+// All returns the cuts of f. They overlap: a button and the
 // glyph on it are both there, as are three dots and each two of them.
-func In(f *coords.Frame, area image.Rectangle) []Cut {
+func All(f *coords.Frame) []Cut {
 	scale := max(1, f.Scale())
-	around := area.Inset(-int(widest * scale)).Intersect(f.Image.Rect)
-	relief := ink.NewRelief(f.Image, around)
+	relief := ink.NewRelief(f.Image, f.Image.Rect)
 	seen := map[image.Rectangle]bool{}
 	var cuts []Cut
 	for _, threshold := range []int{plain, faint, strong} {
@@ -64,7 +63,7 @@ func In(f *coords.Frame, area image.Rectangle) []Cut {
 			return !fits(r, scale)
 		})
 		for _, box := range groups(strokes, scale) {
-			if !box.Overlaps(area) || !shapely(box, scale) || nearlySeen(seen, box) {
+			if !shapely(box, scale) || nearlySeen(seen, box) {
 				continue
 			}
 			c := Cut{Box: box, img: f.Image, scale: scale}
