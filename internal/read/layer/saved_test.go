@@ -99,7 +99,7 @@ func load(t testing.TB, path string) *coords.Frame {
 
 func TestSavedScreens(t *testing.T) {
 	const same = 0.85 // of the overlap
-	for name, path := range saved(t, "twins/screens/*", "more/screens/*", "faults/*") {
+	for name, path := range saved(t, "twins/screens/*", "more1/screens/*", "faults/*") {
 		t.Run(name, func(t *testing.T) {
 			f, want := load(t, path), layered()[name]
 			l := Read(f, ink.Lines(f))
@@ -164,7 +164,7 @@ func (v veil) over(page *coords.Frame, dialog image.Image) *coords.Frame {
 func TestVeiledScreens(t *testing.T) {
 	screen, middle := image.Rect(0, 0, 1280, 800), image.Rect(400, 260, 880, 490)
 	dark := color.NRGBA{A: 128}
-	paths := saved(t, "twins/screens/*@1", "more/screens/*@1")
+	paths := saved(t, "twins/screens/*@1", "more1/screens/*@1")
 	dialog := load(t, paths["streamlit-dialog@1"]).Image.SubImage(image.Rect(405, 70, 875, 285))
 	pages := map[string]*coords.Frame{}
 	for name, path := range paths {
