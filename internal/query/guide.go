@@ -109,6 +109,9 @@ func (g guide) mentions(word string) bool {
 
 // Mentions reports whether a folded text speaks of a topic, as "username" does of "users".
 func Mentions(text, topic string) bool {
+	if is(topic, "account") && is(text, "account-item") {
+		return true
+	}
 	if strings.ContainsFunc(topic, isCJK) {
 		return strings.Contains(text, topic)
 	}
@@ -125,7 +128,11 @@ func (g guide) variants(r Reading, like likeness) []Reading {
 	}
 	for i, s := range r.Scopes {
 		var options []Scope
-		for _, label := range g.meant(s.name(), like) {
+		loosest := like
+		if s.Order != 0 { // "the first comment" is not the first text with that word
+			loosest = rewrite
+		}
+		for _, label := range g.meant(s.name(), loosest) {
 			if label != s.Label && Within(r.Label, label) { // "Open in New Browser" is part of one label
 				continue
 			}

@@ -44,11 +44,13 @@ func Icons(phrase string) []string {
 	}
 	// "The settings gear" has two names for one picture.
 	var both []string
-	words := strings.Fields(phrase)
-	for cut := 1; cut < len(words); cut++ {
-		does, looks := strings.Join(words[:cut], " "), strings.Join(words[cut:], " ")
+	for cut, r := range phrase {
+		if r != ' ' && !isCJK(r) {
+			continue
+		}
+		does, looks := phrase[:cut], strings.TrimSpace(phrase[cut:])
 		for _, class := range classes[does] {
-			if slices.Contains(classes[looks], class) && !slices.Contains(both, class) {
+			if does != "" && slices.Contains(classes[looks], class) && !slices.Contains(both, class) {
 				both = append(both, class)
 			}
 		}

@@ -48,6 +48,12 @@ func (p parse) judge(all tokens) judgement {
 	case len(j.words) == 0 && t.article && t.kind == "" && t.own():
 		j.words = []string{label} // "the key" names a thing, not a text
 	}
+	// No label has such a word in its middle: "page size dropdown showing 50".
+	for _, word := range t.label[:max(len(t.label)-1, 0)] {
+		if kind, _ := kindOf(word.raw); !word.quoted && kind.In(Button, Dropdown, Checkbox, Icon) && word.raw != "select" {
+			j.words = append(j.words, word.raw)
+		}
+	}
 	j.words = slices.Compact(slices.DeleteFunc(j.words, func(w string) bool { return strings.TrimSpace(w) == "" }))
 	return j
 }

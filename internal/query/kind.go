@@ -126,7 +126,7 @@ func kindPhrase(ts tokens) (kinds, bool) {
 }
 
 func takeKind(n noun) []noun {
-	return slices.Concat(kindAfter(n), thingAfter(n), kindBefore(n), formAlone(n), thingInOrder(n))
+	return slices.Concat(kindAfter(n), thingAfter(n), kindBefore(n), formAlone(n), thingInOrder(n), thingOf(n))
 }
 
 // kindAfter reads "Save button", "Edit buttons", "button" and "名为保存的按钮".
@@ -143,7 +143,8 @@ func kindAfter(n noun) []noun {
 		}
 		_, command := lookUp(label, known("command"))
 		mixed := command && isCJK(first(words)) && !isCJK(first(label)) // "Add 列"
-		if command && !n.article && !mixed && !said.kind.takesCommand(words) {
+		tab := command && said.kind == Tab && label[0].is("tabbed")
+		if command && !n.article && !mixed && !tab && !said.kind.takesCommand(words) {
 			continue
 		}
 		m := n
@@ -189,6 +190,27 @@ func thingAfter(n noun) []noun {
 		return nil
 	}
 	n.label, n.kind = label, Kind(kind)
+	return []noun{n}
+}
+
+// thingOf reads "Ann's message" and "the message from Ann" as what has her name on it.
+func thingOf(n noun) []noun {
+	last := len(n.label) - 1
+	if last < 1 {
+		return nil
+	}
+	owner, owned := n.label[:last].owner()
+	switch {
+	case owned && n.label[last].is("thing") && unicode.IsLower(first(n.label[last:])):
+		n.label = owner
+	case last > 1 && n.article && n.label[0].is("thing") && (n.label[1].raw == "from" || n.label[1].raw == "by"):
+		n.label = n.label[2:]
+	default:
+		return nil
+	}
+	if n.kind = Item; n.own() {
+		return nil
+	}
 	return []noun{n}
 }
 

@@ -74,7 +74,14 @@ func (n name) rewrites(t shown) bool {
 	if !n.own {
 		return len(words) > 1 && slices.Equal(withoutSlight(t.plain), withoutSlight(n.label))
 	}
-	return len(words) > 0 && slices.Equal(made(words), made(gist(n.label)))
+	return len(words) > 0 && slices.EqualFunc(made(words), made(gist(n.label)), akin)
+}
+
+// akin reports whether two words mean the same in a label.
+func akin(a, b string) bool {
+	meaning, ok := known("akin")(a)
+	other, _ := known("akin")(b)
+	return a == b || ok && meaning == other
 }
 
 func withoutSlight(label string) []string {
@@ -147,7 +154,10 @@ func (n name) asksFor(t shown) bool {
 
 // runsIn reports whether n is a run of whole words of t. "Ann" is in "Ann Lee", and "api" is not in "api-old".
 func (n name) runsIn(t shown) bool {
-	const mostWords = 8 // of a title or a cell
+	mostWords := 8             // of a title or a cell
+	if n.own && n.kind == "" { // "comment" is no name for any sentence that has the word
+		mostWords = 4
+	}
 	parts := strings.FieldsFunc(t.raw, func(r rune) bool { return unicode.IsSpace(r) || r == '/' })
 	if len(parts) > mostWords || utf8.RuneCountInString(n.label) < 2 || strings.Trim(n.label, "0123456789") == "" && n.kind == Row {
 		return false

@@ -18,6 +18,8 @@ type noun struct {
 	article bool
 	// holder is a container that was named in passing: "the sidebar link".
 	holder Kind
+	// adjacent is as in Scope.
+	adjacent bool
 	// grammar counts the tokens taken as grammar and not as label.
 	grammar int
 }
@@ -32,7 +34,7 @@ func (n noun) own() bool {
 // nouns returns every way to read ts as one thing.
 func nouns(ts tokens) []noun {
 	out := []noun{{label: ts}}
-	for _, step := range [...]func(noun) []noun{takeArticle, takeOrder, takeSide, takeLooks, takePaint, takeKind} {
+	for _, step := range [...]func(noun) []noun{takeArticle, takeOrder, takeSide, takeLooks, takePaint, takeState, takeKind} {
 		for _, n := range out {
 			out = append(out, step(n)...)
 		}
@@ -129,6 +131,21 @@ func takePaint(n noun) []noun {
 		return nil
 	}
 	n.label, n.looks = rest, append(slices.Clip(n.looks), colour)
+	return []noun{n}
+}
+
+// takeState reads "the switch that is off".
+func takeState(n noun) []noun {
+	before, ok := trail(n.label, known("being"))
+	rest, linked := trail(before, known("stated"))
+	if !ok || !linked || len(rest) == 0 {
+		return nil
+	}
+	if kind, _ := lookUp(rest, kindOf); !kind.Checkable() { // "the tab that is selected" has no tick
+		return nil
+	}
+	state, _ := lookUp(n.label[len(before):], known("being"))
+	n.label, n.looks = rest, append(slices.Clip(n.looks), state)
 	return []noun{n}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -58,7 +59,9 @@ func Parse(description string) (Query, error) {
 	}
 	q := Query{Text: text, Key: key(ts), Main: main.reading().likeliest()}
 	for _, p := range all {
-		for _, r := range p.reading().senses() {
+		reading := p.reading()
+		reading.opening = p.opens(ts)
+		for _, r := range reading.senses() {
 			if !slices.ContainsFunc(q.Readings, r.Equal) {
 				q.Readings = append(q.Readings, r)
 			}
@@ -108,6 +111,15 @@ func key(ts tokens) string {
 		}
 	}
 	return strings.Join(words, "")
+}
+
+// opens reports whether p's label starts the description ts, has no capital but the first, and is not all that is said.
+func (p parse) opens(ts tokens) bool {
+	label := p.target.label
+	if len(label) == 0 || label[0] != ts[0] || label.hasQuote() || label[0].is("written") || p.target.kind == "" && (len(label) == 1 || len(p.scopes) == 0) {
+		return false
+	}
+	return !strings.ContainsFunc(string([]rune(label.text())[1:]), unicode.IsUpper)
 }
 
 // vague reports whether p names no more than a kind with a word that is as

@@ -51,7 +51,11 @@ func splitAt(ts tokens, i, depth int) []parse {
 		return out
 	}
 	kind, _, _ := lead(after, kindOf)
+	holder, _ := lookUp(before, kindOf)
+	_, _, ordered := lead(ts[i:], orderOf)
 	switch {
+	case holder.Container() && ordered && isCJK(first(ts)): // "右键菜单最后一项"
+		return within(phrases(ts[i:], depth-1), In, before, 0)
 	case kind.In(Row, Column) && (ts[i].comma() || ts[i].raw == "and"): // "in row 7, column Name"
 		return within(phrases(before, depth-1), In, after, 1)
 	case ts[i].comma(): // "Cancel, top right"

@@ -69,6 +69,8 @@ type Reading struct {
 	// Loose is 0 unless [Query.Guided] made the reading. Readings with the same
 	// number are equally good, and are tried as one.
 	Loose int
+	// opening is set if the label's one capital may be the sentence's: "Refresh button".
+	opening bool
 	// reworded is set if Label is then a text of the screen, and not the description's.
 	reworded bool
 	// whole is the label that Label and a scope were cut from, if they were.
@@ -78,7 +80,7 @@ type Reading struct {
 // Icons returns the classes of icon that r may mean. "Cancel" is a text to be
 // read, where "the cancel button" and "the Delete button for Ann" may be pictures.
 func (r Reading) Icons() []string {
-	pictured := r.Own || len(r.Label) == 1 || strings.HasSuffix(r.Label, " x") || r.Kind == Button && slices.ContainsFunc(r.Scopes, Scope.namesOnlyRow)
+	pictured := r.Own || r.opening || len(r.Label) == 1 || strings.HasSuffix(r.Label, " x") || r.Kind == Button && slices.ContainsFunc(r.Scopes, Scope.namesOnlyRow)
 	switch {
 	case r.Kind.In(Icon, Tool):
 	case r.Quoted && len(r.Label) > 1, r.reworded, !pictured, !r.Kind.In("", Button):
@@ -114,6 +116,8 @@ type Scope struct {
 	Own   bool
 	// Topic is set if the label is no title, but what the container is about: "the users table".
 	Topic bool
+	// Adjacent is set if the target must all but touch the other thing, as a tab's cross does.
+	Adjacent bool
 }
 
 // Name returns the name that a scene gives to what s refers to. A topic's is no label.

@@ -16,7 +16,7 @@ func (p parse) reading() Reading {
 	for _, s := range p.scopes {
 		r.Scopes = append(r.Scopes, Scope{
 			Relation: s.relation, Label: Fold(s.label.text()), Own: s.own(), Kind: s.kind,
-			Order: s.order, Side: s.side, Looks: s.looks,
+			Order: s.order, Side: s.side, Looks: s.looks, Adjacent: s.adjacent,
 		}.likeliest())
 	}
 	for _, n := range p.nouns() {
@@ -117,6 +117,6 @@ func (r Reading) underHeader() Reading {
 
 // Equal reports whether two readings ask for the same thing.
 func (r Reading) Equal(s Reading) bool {
-	r.Quoted, r.Loose, r.reworded = s.Quoted, s.Loose, s.reworded
+	r.Quoted, r.Loose, r.reworded, r.opening = s.Quoted, s.Loose, s.reworded, s.opening
 	return r.Label == s.Label && r.Kind == s.Kind && reflect.DeepEqual(r, s)
 }

@@ -86,7 +86,7 @@ func (p parse) usedOn(kind Kind) []parse {
 
 // objects returns the ways to take a verb from before a description and a purpose from after it.
 func objects(ts tokens) []object {
-	out := slices.Concat(typedInto(ts), byMeansOf(ts))
+	out := slices.Concat(typedInto(ts), byMeansOf(ts), clickedLast(ts), afterPurpose(ts))
 	kind, rest, strong := lead(ts, known("verb"))
 	weakKind, weakRest, weak := lead(ts, known("weak-verb"))
 	if weak && (!strong || len(weakRest) < len(rest)) {
@@ -95,9 +95,11 @@ func objects(ts tokens) []object {
 	if len(rest) == 0 {
 		return out
 	}
-	commanding := strong || weak && standsOut(ts, rest)
-	if commanding {
+	switch {
+	case strong, weak && standsOut(ts, rest):
 		out = append(out, object{rest, Kind(kind)})
+	case weak && Kind(kind) == Toggle && rest[0].folded != "all": // "Enable alerts" may be a button, and never "Alerts"
+		out = append(out, object{rest, Checkbox})
 	}
 	for _, part := range withoutPurpose(rest, strong || weak) {
 		out = append(out, object{part, Kind(kind)})
@@ -136,6 +138,8 @@ func withoutPurpose(ts tokens, afterVerb bool) []tokens {
 		}
 		_, kindLast := trail(start, kindOf)
 		closed := kindLast && !unicode.IsUpper(first(start[len(start)-1:])) || start[len(start)-1].quoted
+		pictured := (noun{label: start}).own() && Icons(start.withoutThe().key()) != nil && !start[0].is("command", "doing")
+		closed = closed || pictured // "the pencil to edit the note"
 		_, rest, linked := lead(ts[i:], known("purpose"))
 		if !linked && isCJK(first(ts[i:])) && closed && afterVerb { // "点击导出按钮下载列表", "移到“外观”上展开"
 			_, rest, _ = lead(rest, known("typed-in"))
@@ -172,6 +176,33 @@ func typedInto(ts tokens) []object {
 		}
 	}
 	return out
+}
+
+// clickedLast reads "to stop the mails, click Unsubscribe" and "open the file by clicking its name".
+func clickedLast(ts tokens) []object {
+	for i := 2; i < len(ts)-1; i++ {
+		_, rest, ok := lead(ts[i:], known("clicking"))
+		clause := ts[i-1].comma() || ts[i].raw == "by"
+		if ok && clause && len(rest) > 0 && unicode.IsLower(first(ts[i:])) {
+			return []object{{tokens: rest}}
+		}
+	}
+	return nil
+}
+
+// afterPurpose reads "新增变量的加号", where what an icon is for stands before it.
+func afterPurpose(ts tokens) []object {
+	_, _, commanding := lead(ts, known("command"))
+	link := slices.IndexFunc(ts, func(t token) bool { return t.raw == "的" })
+	if !commanding || link < 0 || !isCJK(first(ts)) {
+		return nil
+	}
+	rest := ts[link+1:]
+	name, _ := trail(rest, kindOf)
+	if Icons(name.key()) == nil || is(name.key(), "command") {
+		return nil
+	}
+	return []object{{tokens: rest}}
 }
 
 // byMeansOf reads "clear the form with Reset".
@@ -247,5 +278,18 @@ func performed(ts tokens) []parse {
 		button[0].grammar = len(rest)
 		return button
 	}
-	return within(button, Of, rest, 0)
+	var out []parse
+	for _, p := range within(button, Of, rest, 0) {
+		kind := p.scopes[0].kind
+		if kind.In(Tab, Text) { // its cross is just after its label
+			cross := p
+			cross.scopes = []scoped{{p.scopes[0].noun, RightOf}}
+			cross.scopes[0].adjacent = true
+			out = append(out, cross)
+		}
+		if kind != Tab { // whose row has the other tabs too
+			out = append(out, p)
+		}
+	}
+	return out
 }

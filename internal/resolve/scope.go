@@ -106,6 +106,9 @@ func (s search) beside(matches []match, scope query.Scope, all bool) []match {
 	var kept []match
 	for _, anchor := range s.referents(scope, scope.Kind) {
 		found := neighbours(matches, anchor, scope.Relation)
+		if scope.Adjacent {
+			found = keep(found, func(m match) bool { return gapBetween(m.Label, anchor.Label) <= 2*anchor.Label.H })
+		}
 		// Which is nearest depends on the whole screen, unless it is the only one on the anchor's line.
 		level := keep(matches, func(m match) bool { return onOneLine(m.Label, anchor.Label) })
 		alone := len(matches) == 1 || scope.Relation == query.Near && len(level) == 1 && len(found) == 1 && level[0].id == found[0].id

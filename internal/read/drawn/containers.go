@@ -34,6 +34,9 @@ func (b *builder) about(scope query.Scope, areas []region.Region) []scene.ID {
 	var ids []scene.ID
 	for _, area := range areas {
 		around := area.Box
+		if held := b.Inside(around); scope.Kind == query.Table && len(held) > 0 { // one row does not speak for it
+			around.Max.Y = held[0].Box.Max.Y
+		}
 		around.Min.Y -= int(headroom * b.Frame.Scale())
 		speaks := slices.ContainsFunc(b.Inside(around), func(l text.Run) bool { return query.Mentions(l.Folded, scope.Label) })
 		if scope.Label != "" && !speaks {
@@ -170,6 +173,10 @@ func (b *builder) addressed(area image.Rectangle, kind query.Kind, scopes ...que
 // cell adds what lies where a column crosses a row.
 func (b *builder) cell(header, row scene.ID, kind query.Kind) (scene.ID, bool) {
 	area, content := b.Cell(b.rect(header), b.rect(row))
+	// What stands over the row's own name may be any heading.
+	if content.Box == b.rect(row) && !b.HeadsColumn(b.rect(header)) && kind != query.Cell {
+		return 0, false
+	}
 	// Without the word "cell", an empty one is more likely a row that lacks a link, and
 	// "Delete for Bob" is not whatever Bob's row has under another row's Delete.
 	if area.Empty() || kind != query.Cell && (content.Text == "" || b.Column(b.rect(header), b.rect(row)).Guessed) {

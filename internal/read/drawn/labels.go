@@ -9,6 +9,7 @@ import (
 	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/layer"
+	"github.com/descry/descry/internal/read/mark"
 	"github.com/descry/descry/internal/read/region"
 	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/scene"
@@ -58,6 +59,11 @@ func (b *builder) fitOf(kind query.Kind, spot text.Spot, all []text.Spot) scene.
 	switch kind {
 	case query.Button:
 		ruledOut = slices.ContainsFunc(all, func(s text.Spot) bool { return heads(spot, s) }) || captions
+		if !ruledOut && !onButton(spot) && b.HeadsColumn(spot.Box) && !b.marked(spot.Box) {
+			return scene.Unseen // only a sorting arrow would show that a header is a button
+		}
+	case query.Tab:
+		ruledOut = !b.InStrip(spot.Box) && slices.ContainsFunc(all, func(s text.Spot) bool { return b.InStrip(s.Box) })
 	case query.Heading:
 		ruledOut = slices.ContainsFunc(all, func(s text.Spot) bool { return heads(s, spot) })
 	case query.Tile:
@@ -72,6 +78,13 @@ func (b *builder) fitOf(kind query.Kind, spot text.Spot, all []text.Spot) scene.
 		return scene.RuledOut
 	}
 	return scene.Possible
+}
+
+// marked reports whether an icon stands close after a label.
+func (b *builder) marked(label image.Rectangle) bool {
+	return slices.ContainsFunc(b.Marks, func(m mark.Mark) bool {
+		return ink.Level(m.Box, label) && m.Box.Min.X >= label.Max.X && ink.Gap(m.Box, label).X <= 2*label.Dy()
+	})
 }
 
 // fieldOf returns the input that spot is plainly the label of: it is tight over it, or ends in a colon or a star.

@@ -94,6 +94,24 @@ func (p *plane) along(r image.Rectangle) *histogram {
 	return h
 }
 
+// shaded reports whether the ground changes at some side of a stage, as it does
+// at a backdrop's and not at that of a pane of grey text on a dark page.
+func (p *plane) shaded(stage image.Rectangle) bool {
+	const reach = 2 * border
+	in, out := stage.Inset(reach), stage.Inset(-reach)
+	row := func(y int) image.Rectangle { return image.Rect(in.Min.X, y, in.Max.X, y+1) }
+	column := func(x int) image.Rectangle { return image.Rect(x, in.Min.Y, x+1, in.Max.Y) }
+	for _, side := range [...][2]image.Rectangle{
+		{row(in.Min.Y), row(out.Min.Y)}, {row(in.Max.Y), row(out.Max.Y)},
+		{column(in.Min.X), column(out.Min.X)}, {column(in.Max.X), column(out.Max.X)},
+	} {
+		if side[1].In(p.Rect) && math.Abs(p.along(side[0]).at(0.5)-p.along(side[1]).at(0.5)) >= squeeze {
+			return true
+		}
+	}
+	return false
+}
+
 // overshoots reports whether whole is part, and a strip that is under the backdrop.
 func (p *plane) overshoots(whole, part candidate) bool {
 	if whole.stage != part.stage || !part.box.In(whole.box.Inset(-border)) {
@@ -127,13 +145,14 @@ func (p *plane) staged(all []candidate, popups []image.Rectangle) []candidate {
 	var pairs []candidate
 	for _, stage := range p.stages(all) {
 		rest := p.gamut(p.Rect, append([]image.Rectangle{stage}, popups...)...)
+		shaded := p.shaded(stage)
 		for _, c := range all {
 			fits := c.box.In(stage.Inset(-border)) && share(c.box, stage) <= maxSheet
 			if !fits || c.box.Dy() < 2*shortSide {
 				continue
 			}
 			c.stage, c.out = stage, p.gamut(stage, append([]image.Rectangle{c.box}, popups...)...)
-			bounded := rest.count == 0 || rest.beyond(c.out) >= squeeze
+			bounded := rest.count == 0 || rest.beyond(c.out) >= squeeze && shaded
 			if bounded && c.out.count > 0 && c.in.beyond(c.out) >= squeeze {
 				pairs = append(pairs, c)
 			}

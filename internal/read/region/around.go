@@ -198,7 +198,7 @@ func (s *Map) end(label image.Rectangle, kind query.Kind) (Region, bool) {
 		rest := dialog.Sub(image.Pt(0, dir*int(dialogBar*float64(dialog.Dy()))))
 		return plain(s.neighbourhood(label).line), !ink.Holds(rest, label)
 	}
-	if table, ok := s.Around(label, query.Table); ok && kind == query.Header && label.Min.Y-table.Box.Min.Y < 2*label.Dy() {
+	if table, ok := s.Around(label, query.Table); ok && kind == query.Header && ink.Level(label, s.Inside(table.Box)[0].Box) {
 		return plain(s.row(label)), true
 	}
 	bar := s.bar(dir)
@@ -222,9 +222,11 @@ func (s *Map) chevroned(label image.Rectangle) bool {
 // Opened returns the menu that hangs from a label, or stands beside it.
 func (s *Map) Opened(label image.Rectangle) (Region, bool) {
 	for _, p := range s.Places(query.Popup) {
-		gap, h := ink.Gap(p.Box, label), label.Dy()
+		gap, h, button := ink.Gap(p.Box, label), label.Dy(), s.outer(label)
 		hangs := gap.X < 0 && p.Box.Min.Y >= label.Max.Y && gap.Y <= closeBy*h
 		ends := min(pixel.Abs(p.Box.Min.X-label.Min.X), pixel.Abs(p.Box.Max.X-label.Max.X)) <= 2*h
+		// A wide menu may hang off centre from a button.
+		ends = ends || button != label && button.Min.X >= p.Box.Min.X-h && button.Max.X <= p.Box.Max.X+h && ink.Gap(p.Box, button).Y <= h
 		if hangs && ends {
 			return p, true
 		}

@@ -109,7 +109,8 @@ func (s *Map) captionInputs(inputs, toggles []Control) {
 		}
 		if l := before[i]; !l.Empty() && !s.outranked(l, over[i], c.Box) && (over[i].Empty() || !slices.Contains(over, l)) {
 			far := ink.Gap(l, c.Box).X > closeBy*l.Dy()
-			c.Captions = append(c.Captions, Caption{Box: l, Place: Beside, Doubtful: far && captioned(toggles, l)})
+			prompted := slices.ContainsFunc(c.Captions, func(own Caption) bool { return own.Place == Within })
+			c.Captions = append(c.Captions, Caption{Box: l, Place: Beside, Doubtful: (far || prompted) && captioned(toggles, l)})
 		}
 	}
 }

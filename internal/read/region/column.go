@@ -102,6 +102,21 @@ func (s *Map) heads(label image.Rectangle) bool {
 	return len(cells) >= 2 && (topped < 2 || topped*2 < len(cells)) || s.opensTable(label)
 }
 
+// valueLike reports whether a label is more likely a value than a header: it is on a chip, or is repeated under itself.
+func (s *Map) valueLike(label image.Rectangle) bool {
+	img, own := s.Frame.Image, s.textAt(label)
+	return slices.ContainsFunc(s.Text, func(l text.Run) bool {
+		under := l.Box.Min.Y > label.Max.Y && l.Box.Min.Y-label.Max.Y <= 2*tallestRow*label.Dy() && ink.Aligned(l.Box, label)
+		return under && l.Text == own && ink.StyleOf(img, l.Box).Matches(ink.StyleOf(img, label))
+	}) || s.onChip(label)
+}
+
+// onChip reports whether a label is on a small coloured plate of its own.
+func (s *Map) onChip(label image.Rectangle) bool {
+	p, ok := s.plateUnder(label)
+	return ok && saturated(p.Colour) && p.Box.Dx() < label.Dx()+closeBy*label.Dy() && len(s.touching(p.Box, false)) == 0
+}
+
 // setApart reports whether header's row is set unlike the row of label, as the
 // first row of a list with no header is not.
 func (s *Map) setApart(header, label image.Rectangle) bool {

@@ -84,7 +84,7 @@ func (s *Map) Row(label image.Rectangle) Region {
 func (s *Map) Column(label, row image.Rectangle) Region {
 	column := plain(s.column(label))
 	column.Box = column.Box.Union(s.outer(label)).Intersect(s.Frame.Image.Rect)
-	column.Guessed = !s.heads(label) || !row.Empty() && !s.setApart(label, row)
+	column.Guessed = !s.heads(label) || s.valueLike(label) || !row.Empty() && !s.setApart(label, row)
 	return column
 }
 

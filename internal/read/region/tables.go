@@ -94,7 +94,10 @@ func (s *Map) Body(things []image.Rectangle) (header image.Rectangle, labels []i
 	}
 	labels = holding[0].labels
 	header = s.row(labels[0])
-	if len(labels) < fewestRows || !s.setApart(labels[0], labels[1]) || slices.ContainsFunc(s.Inside(header), text.Run.Numeric) {
+	numbered := slices.ContainsFunc(s.Inside(header), text.Run.Numeric)
+	// A selected row is set apart too.
+	selected := saturated(ink.Background(s.Frame.Image, labels[0])) && len(s.Inside(header.Sub(image.Pt(0, header.Dy())))) > 0
+	if len(labels) < fewestRows || numbered || selected || !s.setApart(labels[0], labels[1]) {
 		return image.Rectangle{}, nil
 	}
 	return header, labels[1:]
@@ -103,6 +106,12 @@ func (s *Map) Body(things []image.Rectangle) (header image.Rectangle, labels []i
 // opensTable reports whether label is in the first row of a table.
 func (s *Map) opensTable(label image.Rectangle) bool {
 	return slices.ContainsFunc(s.tables(), func(t table) bool { return t.Has(label) && label.Min.Y-t.Box.Min.Y < label.Dy() })
+}
+
+// HeadsColumn reports whether label is in the header of a table.
+func (s *Map) HeadsColumn(label image.Rectangle) bool {
+	header, _ := s.Body([]image.Rectangle{label})
+	return ink.Holds(header, label)
 }
 
 // Rows returns the rows of a table in order, given one label in each. It returns

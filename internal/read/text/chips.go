@@ -7,7 +7,8 @@ import (
 	"github.com/descry/descry/internal/ink"
 )
 
-// onChips returns a tight box around the text of each chip, if line runs through several that stand side by side.
+// onChips returns a tight box around each piece of a line that runs through
+// several chips, or that ends in one, as a title with a tag does.
 func onChips(img *image.RGBA, line image.Rectangle, plates []ink.Plate) []image.Rectangle {
 	const tallest = 3 // heights of the line
 	var chips []ink.Plate
@@ -18,10 +19,20 @@ func onChips(img *image.RGBA, line image.Rectangle, plates []ink.Plate) []image.
 			chips = append(chips, p)
 		}
 	}
-	if len(chips) < 2 {
+	var boxes []image.Rectangle
+	if len(chips) == 0 {
 		return nil
 	}
-	var boxes []image.Rectangle
+	slices.SortFunc(chips, func(a, b ink.Plate) int { return a.Box.Min.X - b.Box.Min.X })
+	first, last := chips[0].Box, chips[len(chips)-1].Box
+	titled := first.Min.X-line.Min.X > 2*line.Dy()
+	switch {
+	case line.Max.X-last.Max.X > line.Dy(), !titled && len(chips) < 2: // code in a sentence, or a button
+		return nil
+	case titled:
+		const rim = 2 // pixels
+		boxes = between(img, image.Rect(line.Min.X, line.Min.Y, first.Min.X-rim, line.Max.Y), nil)
+	}
 	for _, chip := range chips {
 		inner := chip.Box // clear of its round ends
 		inner.Min.X += chip.Box.Dy() / 4

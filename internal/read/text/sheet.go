@@ -114,6 +114,8 @@ func (s *Sheet) Doubt(label string, whole bool) string {
 	case !murky.Empty():
 		p := s.Frame.Point(pixel.Center(murky))
 		return fmt.Sprintf("some text could not be read, at (%.0f, %.0f)", p.X, p.Y)
+	case slices.ContainsFunc(s.Text, func(l Run) bool { return l.Confidence < Clear && l.Folded != label && query.Within(label, l.Folded) }):
+		return "it may be part of a text that was not read clearly"
 	case len(s.Spots(label)) > 0:
 		return ""
 	case !s.legible(label):
