@@ -11,22 +11,25 @@ import (
 var iconList string
 
 // iconClasses maps each folded name in iconList to the classes that have it.
-var iconClasses = sync.OnceValue(func() map[string][]string {
-	classes := map[string][]string{}
-	for line := range strings.Lines(iconList) {
+var iconClasses = sync.OnceValue(func() map[string][]string { return invert(iconList) })
+
+// invert reads lines of "head: name, name", and maps each folded name, and each head, to the heads that have it.
+func invert(list string) map[string][]string {
+	heads := map[string][]string{}
+	for line := range strings.Lines(list) {
 		if strings.HasPrefix(line, "#") {
 			continue
 		}
-		class, names, _ := strings.Cut(line, ":")
-		for name := range strings.SplitSeq(class+","+names, ",") {
+		head, names, _ := strings.Cut(line, ":")
+		for name := range strings.SplitSeq(head+","+names, ",") {
 			name = Fold(name)
-			if !slices.Contains(classes[name], class) {
-				classes[name] = append(classes[name], class)
+			if !slices.Contains(heads[name], head) {
+				heads[name] = append(heads[name], head)
 			}
 		}
 	}
-	return classes
-})
+	return heads
+}
 
 // Icons returns the classes of mark that answer to a folded phrase, by how they
 // look ("bin", "齿轮") or by what they usually do ("delete", "设置"). The phrase

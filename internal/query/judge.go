@@ -43,7 +43,7 @@ func (p parse) judge(all tokens) judgement {
 	j := unjudged(words)
 	j.comparative = j.comparative || ordered
 	switch label := t.label.text(); {
-	case t.kind.In(Icon, Image) || t.kind.Figure():
+	case t.kind.In(Icon, Image, Value) || t.kind.Figure():
 		j.words = append(j.words, all.wordFor(t.kind))
 	case len(j.words) == 0 && t.article && t.kind == "" && t.own():
 		j.words = []string{label} // "the key" names a thing, not a text

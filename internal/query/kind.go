@@ -23,10 +23,12 @@ const (
 	Heading  Kind = "heading"
 	Header   Kind = "header" // of a column; as a scope, also the bar at the top
 	Cell     Kind = "cell"
-	Value    Kind = "value" // what a cell holds
+	Value    Kind = "value"        // what a cell holds
+	Stated   Kind = "stated value" // what the label of its last scope is the caption of
 	Node     Kind = "node"
-	Tile     Kind = "tile" // a node with an outline
-	box      Kind = "box"  // a field, a checkbox or a tile; no reading is left with it
+	Tile     Kind = "tile"   // a node with an outline
+	filter   Kind = "filter" // a dropdown or a field; no reading is left with it
+	box      Kind = "box"    // a field, a checkbox or a tile; no reading is left with it
 )
 
 // Kinds of thing that stand beside their label, or have none.
@@ -126,7 +128,7 @@ func kindPhrase(ts tokens) (kinds, bool) {
 }
 
 func takeKind(n noun) []noun {
-	return slices.Concat(kindAfter(n), thingAfter(n), kindBefore(n), formAlone(n), thingInOrder(n), thingOf(n))
+	return slices.Concat(kindAfter(n), thingAfter(n), kindBefore(n), formAlone(n), thingInOrder(n), thingOf(n), valueOf(n))
 }
 
 // kindAfter reads "Save button", "Edit buttons", "button" and "名为保存的按钮".
@@ -138,7 +140,7 @@ func kindAfter(n noun) []noun {
 		if !ok && unicode.IsLower(first(words)) && (n.article || cut > 0 && !noun{label: label}.own()) {
 			said.kind, ok = lookUp(words, pluralKindOf)
 		}
-		if !ok {
+		if !ok || said.kind == filter && (cut == 0 || unicode.IsUpper(first(words))) {
 			continue
 		}
 		_, command := lookUp(label, known("command"))
@@ -190,6 +192,25 @@ func thingAfter(n noun) []noun {
 		return nil
 	}
 	n.label, n.kind = label, Kind(kind)
+	return []noun{n}
+}
+
+// valueOf reads "the Score value" and "the number of followers".
+func valueOf(n noun) []noun {
+	sort, rest, leads := lead(n.label, known("valued"))
+	label, trails := trail(n.label, known("valued"))
+	switch {
+	case leads && len(rest) > 1 && rest[0].raw == "of":
+		label = rest[1:].withoutThe()
+	case trails && len(label) > 0 && !unicode.IsUpper(first(n.label[len(label):])):
+		sort, _ = lookUp(n.label[len(label):], known("valued"))
+	default:
+		return nil
+	}
+	if sort != "" {
+		n.looks = append(slices.Clip(n.looks), sort)
+	}
+	n.label, n.kind = label, Value
 	return []noun{n}
 }
 

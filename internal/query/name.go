@@ -36,6 +36,14 @@ func (n name) phrasings() []name {
 			}
 		}
 	}
+	const longestGlossed = 30 // bytes
+	if n.own && len(n.label) <= longestGlossed && !strings.ContainsFunc(n.label, func(r rune) bool { return !isCJK(r) }) {
+		for _, label := range glosses(n.label) {
+			other := n
+			other.label = label
+			out = append(out, other)
+		}
+	}
 	return out
 }
 

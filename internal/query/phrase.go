@@ -13,7 +13,11 @@ import (
 func phrases(ts tokens, depth int) []parse {
 	var out []parse
 	for _, n := range nouns(ts) {
-		out = append(out, parse{target: n, grammar: n.grammar})
+		p := parse{target: n, grammar: n.grammar}
+		if n.kind == Value && !n.article && depth == maxScopes { // "Phone number" is first a label
+			p.doubt = n.grammar + 1
+		}
+		out = append(out, p)
 	}
 	if depth == 0 || len(ts) > maxSplit {
 		return out

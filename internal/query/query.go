@@ -77,6 +77,9 @@ type Reading struct {
 	whole string
 }
 
+// Numeric is the look of a text that has digits.
+const Numeric = "numeric"
+
 // Icons returns the classes of icon that r may mean. "Cancel" is a text to be
 // read, where "the cancel button" and "the Delete button for Ann" may be pictures.
 func (r Reading) Icons() []string {

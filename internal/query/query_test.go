@@ -118,10 +118,36 @@ func TestEverydayWording(t *testing.T) {
 		"Help (top)":                              "tophelp",
 		"the Careers page link":                   "careers/link",
 		"the Billing name field":                  "name/field [in billing/section]",
+		"the radio that is selected":              "/radio button",
+		"close the Logs tab":                      "close/button [right of logs/tab]",
+		"the pencil on Ann Lee's message":         "pencil [in ann lee/item]",
+		"to stop the mails, click Unsubscribe":    "unsubscribe",
+		"the Score value":                         "/stated value [next to score]",
+		"the Limit value of api-1":                "/value [of api 1] [in limit/column]",
+		"the Status filter":                       "status/dropdown",
+		"新增变量的加号":                                 "加号",
 		"the Serif font radio":                    "serif/radio button [below font]",
 	} {
 		assert.Contains(t, readings(t, description), want, description)
 	}
+}
+
+func TestAClauseThatSaysWhereIsNotDropped(t *testing.T) {
+	for _, description := range []string{"in the row of ann, click Edit", "find Ann, click Edit", "change order 7 by clicking Edit"} {
+		assert.NotContains(t, readings(t, description), "edit", description)
+	}
+}
+
+func TestALabelThatEndsLikeAValueCanBeAbsent(t *testing.T) {
+	for _, label := range []string{"Phone number", "Total amount"} {
+		assert.Empty(t, mustParse(t, label).Unjudged, label)
+	}
+}
+
+func TestGlosses(t *testing.T) {
+	assert.Equal(t, []string{"save draft"}, glosses("保存草稿"))
+	assert.Equal(t, []string{"label", "tag"}, glosses("标签"))
+	assert.Empty(t, glosses("保存蓝牙"))
 }
 
 func TestALabelOnTheScreenIsNotCutUp(t *testing.T) {

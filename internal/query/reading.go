@@ -32,7 +32,7 @@ func (s Scope) likeliest() Scope {
 	switch {
 	case s.Kind == box && s.Inside():
 		s.Kind = Panel
-	case s.Kind == box:
+	case s.Kind == box, s.Kind == filter:
 		s.Kind = Field
 	case s.Kind == Dropdown && s.Relation == In:
 		s.Kind = Popup
@@ -42,8 +42,11 @@ func (s Scope) likeliest() Scope {
 
 // likeliest returns r with the kind that its word most often means.
 func (r Reading) likeliest() Reading {
-	if r.Kind == box {
+	switch r.Kind {
+	case box:
 		r.Kind = Node
+	case filter:
+		r.Kind = Dropdown
 	}
 	if r.Kind == Bar && r.searches() {
 		r.Kind = Field
@@ -77,6 +80,10 @@ func (r Reading) targetSenses() []Reading {
 		header.Label = ""
 		header.Scopes = append(slices.Clone(r.Scopes), Scope{Relation: In, Kind: Header}, Scope{Relation: In, Kind: Table})
 		return []Reading{r, header}
+	case r.Kind == filter:
+		return []Reading{as(Dropdown), as(Field)}
+	case labelled && r.Kind == Value:
+		return r.valueSenses()
 	case labelled && r.Kind == Breadcrumb:
 		link := as(Link)
 		link.Scopes = append(slices.Clone(r.Scopes), Scope{Relation: In, Kind: Breadcrumb})
@@ -97,6 +104,21 @@ func (r Reading) targetSenses() []Reading {
 		return []Reading{r, r.underHeader()}
 	}
 	return []Reading{r}
+}
+
+// valueSenses reads r's label as that of a column, of a field, or of a text beside it.
+func (r Reading) valueSenses() []Reading {
+	plain := r
+	plain.Looks = slices.DeleteFunc(slices.Clone(r.Looks), func(look string) bool { return look == Numeric })
+	field := plain
+	field.Kind = Field
+	text := r
+	text.Label, text.Quoted, text.Kind = "", false, Stated
+	text.Scopes = append(slices.Clone(r.Scopes), Scope{Relation: Near, Label: r.Label, Own: r.Own})
+	if slices.ContainsFunc(r.Scopes, Scope.namesRow) {
+		return []Reading{plain.underHeader(), field, text}
+	}
+	return []Reading{field, text}
 }
 
 // namesRow reports whether s may be one row of a table.

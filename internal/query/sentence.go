@@ -2,6 +2,7 @@ package query
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 )
 
@@ -183,11 +184,20 @@ func clickedLast(ts tokens) []object {
 	for i := 2; i < len(ts)-1; i++ {
 		_, rest, ok := lead(ts[i:], known("clicking"))
 		clause := ts[i-1].comma() || ts[i].raw == "by"
-		if ok && clause && len(rest) > 0 && unicode.IsLower(first(ts[i:])) {
+		if ok && clause && len(rest) > 0 && unicode.IsLower(first(ts[i:])) && onlyAims(ts[:i]) {
 			return []object{{tokens: rest}}
 		}
 	}
 	return nil
+}
+
+// onlyAims reports whether a clause names no place and no thing, so that it says nothing of which target is meant.
+func onlyAims(clause tokens) bool {
+	_, _, related := lead(clause, englishRelation)
+	return !related && !slices.ContainsFunc(clause[1:], func(t token) bool {
+		kind, _ := kindOf(t.folded)
+		return t.quoted || kind.Container() || t.raw != strings.ToLower(t.raw) || strings.ContainsFunc(t.raw, unicode.IsDigit)
+	})
 }
 
 // afterPurpose reads "新增变量的加号", where what an icon is for stands before it.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 //go:embed vocabulary.txt
@@ -141,3 +142,18 @@ func IsColour(look string) bool { return is(look, "colour") }
 
 // IsForm reports whether one of a reading's looks is a form, such as "circle".
 func IsForm(look string) bool { return is(look, "form") }
+
+// Chooses reports whether a folded label names a sort of dropdown, and a folded value is one that such a dropdown shows.
+func Chooses(label, value string) bool {
+	sort, ok := known("chooser")(label)
+	if !ok {
+		return false
+	}
+	for choice, of := range vocabulary()["choice"] {
+		numbered := unicode.IsDigit(at([]rune(choice), 0))
+		if of == sort && (value == choice || !numbered && Within(choice, value)) {
+			return true
+		}
+	}
+	return false
+}

@@ -80,7 +80,9 @@ func (p Page) Find(ctx context.Context, q query.Query, need Need, within *Elemen
 func (p Page) readFor(ctx context.Context, q query.Query, need Need, within *Element) (*reading, error) {
 	var readings []object
 	for _, r := range q.Readings {
-		readings = append(readings, wanted(r, r.Equal(q.Main)))
+		if r.Kind != query.Stated { // only pixels tell a value from the next caption
+			readings = append(readings, wanted(r, r.Equal(q.Main)))
+		}
 	}
 	r, err := p.read(ctx, q, within, func(v *view, args object) (found part, err error) {
 		args["readings"], args["main"], args["paraphrased"], args["need"] = readings, wanted(q.Main, true), paraphrased(q), need

@@ -38,7 +38,9 @@ func (b *builder) controls(r query.Reading, spots []text.Spot) []scene.ID {
 			}
 			ids = append(ids, b.name(b.control(c, spot.Line), name, spot))
 		}
-		if r.Kind == query.Field && r.Label == "search" && !c.Doubtful && b.searches(c.Box) {
+		searches := r.Kind == query.Field && r.Label == "search" && b.searches(c.Box)
+		chooses := r.Kind == query.Dropdown && slices.ContainsFunc(b.Inside(c.Box), func(l text.Run) bool { return query.Chooses(r.Label, l.Folded) })
+		if !c.Doubtful && (searches || chooses) {
 			id := b.control(c, text.Line{Box: c.Box})
 			b.node(id).Names = append(b.node(id).Names, scene.Name{Label: r.Label, Rank: 1})
 			ids = append(ids, id)

@@ -182,6 +182,9 @@ func (b *builder) unlabelled(r query.Reading) []scene.ID {
 	if figure || len(r.Looks) > 0 && r.Kind.In(query.Node, query.Tile, query.Panel, query.Cell, query.Item) {
 		return b.shapesOf(r.Kind)
 	}
+	if r.Kind == query.Stated {
+		return b.values(r.Scopes[len(r.Scopes)-1].Label)
+	}
 	if cells := b.cells(r); cells != nil {
 		return cells
 	}
@@ -200,7 +203,7 @@ func (b *builder) unlabelled(r query.Reading) []scene.ID {
 		return append(b.buttons(), b.bareIcons(query.Button, true)...)
 	case r.Kind == query.Heading:
 		return b.dialogTitles()
-	case r.Kind == query.Text && len(r.Scopes) > 0, r.Kind.In(query.MenuItem, query.Item, query.Option, query.Tab) && r.Neighboured():
+	case r.Kind == query.Text && (len(r.Scopes) > 0 || len(r.Looks) > 0), r.Kind.In(query.MenuItem, query.Item, query.Option, query.Tab) && r.Neighboured():
 		// "The text under Balance", "the menu item just below Open".
 		var ids []scene.ID
 		for _, l := range b.Text {

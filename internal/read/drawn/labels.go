@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
@@ -166,4 +167,22 @@ func (b *builder) titlesDialog(box image.Rectangle) bool {
 		}
 	}
 	return false
+}
+
+// values adds the text that each place of a label is the caption of.
+func (b *builder) values(label string) []scene.ID {
+	b.gap("", query.Stated, "pixels may not show it")
+	var ids []scene.ID
+	for _, spot := range b.sheet.Spots(label) {
+		if l, ok := b.ValueOf(spot.Box); ok {
+			id := b.label(l.Line)
+			n := b.node(id)
+			n.Kinds[query.Stated], n.Looks[query.Numeric] = scene.Possible, scene.RuledOut
+			if strings.ContainsFunc(l.Text, unicode.IsDigit) {
+				n.Looks[query.Numeric] = scene.Sure
+			}
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }

@@ -39,7 +39,7 @@ var lures = map[string][]string{
 		"the cell in row 12 in the Name column", "the Coupon field", "the Remember me dropdown", "review", "Drain in the row of alpha-7", "保存",
 		"mount", "na Ruiz",
 	},
-	"team": {"Ready in the row of Meadow", "Designer in the Tomas Berg card", "call Irene Berg", "the Long title field"},
+	"team": {"Ready in the row of Meadow", "Designer in the Tomas Berg card", "call Irene Berg", "the Long title field", "the number of regions", "the Stage button", "the sort dropdown"},
 }
 
 // overhang describes a cell that sticks out of its table's lines, and so out of its row.

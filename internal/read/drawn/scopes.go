@@ -106,6 +106,14 @@ func (b *builder) surround(targets []scene.ID, scope query.Scope) string {
 	if scope.Kind == query.Row && b.countRows(targets, scope.Order) {
 		return ""
 	}
+	if scope.Kind == query.Panel && scope.Order > 0 {
+		if cards := b.Cards(b.rects(targets)); cards != nil {
+			for _, holder := range b.about(scope, cards) {
+				b.fill(holder, targets)
+			}
+			return ""
+		}
+	}
 	areas := b.Places(scope.Kind)
 	for _, id := range targets {
 		if area, ok := b.Around(b.rect(id), scope.Kind); ok && scope.Kind != query.Row {

@@ -195,3 +195,21 @@ func (s *Map) LayerOf(box image.Rectangle) image.Rectangle {
 	}
 	return image.Rectangle{}
 }
+
+// ValueOf returns the text that a label is the caption of: the next after it or
+// under it, if just one of those is set unlike the label.
+func (s *Map) ValueOf(label image.Rectangle) (text.Run, bool) {
+	img, h := s.Frame.Image, label.Dy()
+	after, hasAfter := s.beside(label, 1)
+	hasAfter = hasAfter && ink.Gap(after, label).X <= farBefore*h
+	found := slices.DeleteFunc(slices.Clone(s.Text), func(l text.Run) bool {
+		gap := l.Box.Min.Y - label.Max.Y
+		under := gap >= 0 && gap <= 2*h && ink.Aligned(l.Box, label) && s.adjacent(label, l.Box) && !ink.Walled(img, label, l.Box)
+		next := under || hasAfter && l.Box == after
+		return !next || ink.StyleOf(img, l.Box).Matches(ink.StyleOf(img, label))
+	})
+	if len(found) != 1 || s.HeadsColumn(label) {
+		return text.Run{}, false
+	}
+	return found[0], true
+}

@@ -50,3 +50,30 @@ func (s *Map) branch(node image.Rectangle) image.Rectangle {
 	}
 	return area
 }
+
+// Cards returns the cards of one width that some of the things lie on, and their fellows, in reading order.
+func (s *Map) Cards(things []image.Rectangle) []Region {
+	const fewestTexts = 3
+	carded := slices.DeleteFunc(slices.Clone(s.plates()), func(p ink.Plate) bool {
+		return p.Box.Dy() < s.px(tallestLine) || len(s.Inside(p.Box)) < fewestTexts || len(s.touching(p.Box, false)) > 0
+	})
+	width := 0
+	for _, thing := range things {
+		i := slices.IndexFunc(carded, func(p ink.Plate) bool { return thing.In(p.Box) })
+		if i < 0 || width != 0 && pixel.Abs(carded[i].Box.Dx()-width) > s.px(thickestLine) {
+			return nil
+		}
+		width = carded[i].Box.Dx()
+	}
+	var cards []Region
+	for _, p := range carded {
+		if pixel.Abs(p.Box.Dx()-width) <= s.px(thickestLine) {
+			cards = append(cards, plain(p.Box))
+		}
+	}
+	if len(cards) < 2 || slices.ContainsFunc(cards, func(c Region) bool { return len(s.touching(c.Box, true)) > 0 }) {
+		return nil // one of those may be only a part of a card
+	}
+	ink.Sort(cards, func(c Region) image.Rectangle { return c.Box })
+	return cards
+}
