@@ -4,6 +4,7 @@ import { pip, serve, top, wait, write } from '../twins/steps.mjs';
 
 const pause = ms => page => page.waitForTimeout(ms);
 const press = key => page => page.keyboard.press(key);
+const any = (...patterns) => new RegExp(patterns.map(p => p.source).join('|'));
 // once seeds an app before its first state.
 const once = seed => { let done; return page => (done ??= seed(page)); };
 const sender = (page, root, headers) => async (path, data, method = 'POST') => {
@@ -81,6 +82,9 @@ export default [
     ready: '.tc-sidebar-header',
     shapes: { '28ec': 'plus', 'b2cb': 'settings', '543c': 'check', 'dbab': 'search', 'c458': 'edit', '893d': 'close', 'f713': 'trash', '94f5': 'close', '1c54': 'check',
       '3354': 'list', 'ef3b': 'list', '2123': 'link', '8b92': 'image', 'a3c9': 'home', '46a6': 'tag', 'caad': 'info', 'b1eb': 'copy', 'd38c': 'tools' },
+    // Icons that can be read in two ways, and absent names that a person could take for something on screen.
+    drop: any(/-[2-6]\/icon\/checkmark|-5\/icon\/close|-[3-57]\/.*no-icon\/calendar|word-dropped\/(Toolbar|Shortcuts)$|-[37]\/.*word-added.* settings$/,
+      /-2\/.*other-state\/(Editor Toolbar|\$:)|other-state\/(Subtitle|Title of this)/),
     states: [
       { name: '1', dpr: 2, steps: [story('Planting plan', 'Seed orders'), wikiTab('Recent')] },
       { name: '2', steps: [story('Seed orders'), '[aria-label="edit"], button[class*=Buttons\\%2Fedit]'] },
@@ -89,6 +93,7 @@ export default [
       { name: '5', locale: 'zh-CN', dpr: 2, steps: [story('$:/ControlPanel'), wikiTab('Tools'), wikiTab('Settings'), tiddlers({ '$:/language': '$:/languages/zh-Hans' })] },
       { name: '6', steps: [tiddlers({ '$:/palette': '$:/palettes/SolarizedLight' }), story('$:/TagManager'), wikiTab('More')] },
       { name: '7', steps: [story('$:/ControlPanel'), wikiTab('Appearance'), wikiTab('Toolbars'), wikiTab('View Toolbar')] },
+      { name: '8', steps: [story('$:/ControlPanel'), wikiTab('Settings'), pause(1000), top('h2:has-text("Navigation Address Bar")')] },
     ],
   },
   {
@@ -103,6 +108,10 @@ export default [
         --disable-workspace-trust --disable-getting-started-override --user-data-dir $PWD/data $PWD/bakery`,
     env: { EXTENSIONS_GALLERY: '{}' },
     ready: '.explorer-item',
+    shapes: { '9706': 'copy', 'ab8a': 'search', 'b1bb': 'user', 'd208': 'settings', 'baec': 'dots', '8511': 'upload', '0c1a': 'fullscreen', 'd584': 'filter', '8de8': 'settings', '3675': 'undo' },
+    // The same; also icons and lines of code that are drawn again, and a button that looks like a field.
+    drop: any(/\/icon\/(copy|book)|-6\/(icon\/close|.*no-icon\/download)|-5\/.*(loaves|icon-twice\/settings)|(text|twice)\/bakery/,
+      /word-added\/(View|Remote.*) settings|other-state\/User$/),
     states: [
       { name: '1', dark: true, dpr: 2, steps: [file('src'), file('orders.py'), pause(2000)] },
       { name: '2', steps: [file('pantry.csv'), pause(1500), '.menubar-menu-button', pause(800), '.action-label:text-is("File")'] },
@@ -126,6 +135,10 @@ export default [
       await seedAirflow(page);
     },
     ready: 'a[href="/dags"]',
+    shapes: { '3f39': 'home', '5d09': 'database', 'a19f': 'globe', '72f4': 'settings', '5695': 'book', '185f': 'clock', '8eba': 'user', 'fbbf': 'search', '53f9': 'list',
+      '9630': 'user', '013d': 'star', 'ed96': 'star', '156c': 'tag', '1cc0': 'play', 'e53f': 'trash', '1e18': 'calendar', '3162': 'upload', 'e8a8': 'plus', 'a34d': 'edit',
+      '12c9': 'search', '6c9c': 'filter', '3ff3': 'settings', 'a0e1': 'info', '98a1': 'play', 'ea2b': 'close', '667b': 'calendar', '4c62': 'save' },
+    drop: /word-dropped\/Import|-7\/.*no-icon\/star|-4\/.*no-icon\/edit/, // a person could take them for something on screen
     states: [
       { name: '1', path: '/dags' },
       { name: '2', path: '/variables', dpr: 2 },
@@ -149,15 +162,20 @@ export default [
       await page.click('[type=submit]');
       await page.waitForSelector('.app-sidebar');
     },
+    shapes: { '6e4d': 'database', 'a61a': 'line-chart', '6391': 'tools', '2f7f': 'users', '31b6': 'folder', '1312': 'plus', 'bf6c': 'settings', 'af80': 'refresh', '1b2a': 'code',
+      'b831': 'search', '3b29': 'list', '00cf': 'dots', 'fe1b': 'copy', '9474': 'book', 'b1bb': 'close', '7bb1': 'calendar', '82f4': 'home', '1317': 'clock', '71c4': 'upload',
+      '050d': 'download', '75de': 'info', 'a432': 'settings', 'a681': 'mail', '2e29': 'lock', '1b37': 'image', '8003': 'upload' },
     states: [
       { name: '1', path: '/_/#/collections?collection=books' },
       { name: '2', path: '/_/#/collections?collection=books', dpr: 2, steps: ['td:has-text("Paper Boats")'] },
       { name: '3', path: '/_/#/settings/mail', steps: [toggle('Use SMTP mail server'), 'button:has-text("Show more options")'] },
       { name: '4', path: '/_/#/settings/storage', dpr: 2, steps: [toggle('Use S3 storage')] },
       { name: '5', path: '/_/#/collections?collection=books', steps: ['[aria-label="Edit collection"]', '.schema-field .options-trigger >> nth=1'] },
-      { name: '6', path: '/_/#/settings' },
+      { name: '6', path: '/_/#/settings', steps: ['.accordion-header:has-text("Batch API")', toggle('experimental')] },
       { name: '7', path: '/_/#/collections?collection=users', steps: ['button:has-text("New record")'] },
       { name: '8', path: '/_/#/collections?collection=books', steps: ['tbody .bulk-select-col label >> nth=2', '[aria-label="Toggle columns"]'] },
+      { name: '9', path: '/_/#/settings/backups', steps: ['button:has-text("Backups options")', toggle('Enable auto backups'), toggle('Store backups'), pause(500), top('label:has-text("Enable auto backups")')] },
+      { name: '10', path: '/_/#/logs', steps: [pause(1500), '[aria-label="Logs settings"]'] },
     ],
   },
 ];
