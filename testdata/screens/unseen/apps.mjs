@@ -86,7 +86,7 @@ export default [
       '3354': 'list', 'ef3b': 'list', '2123': 'link', '8b92': 'image', 'a3c9': 'home', '46a6': 'tag', 'caad': 'info', 'b1eb': 'copy', 'd38c': 'tools' },
     // Icons that can be read in two ways, and absent names that a person could take for something on screen.
     drop: any(/-[2-6]\/icon\/checkmark|-5\/icon\/close|-[3-57]\/.*no-icon\/calendar|word-dropped\/(Toolbar|Shortcuts)$|-[37]\/.*word-added.* settings$/,
-      /-2\/.*other-state\/(Editor Toolbar|\$:)|other-state\/(Subtitle|Title of this)/),
+      /-2\/.*other-state\/(Editor Toolbar|\$:)|other-state\/(Subtitle|Title of this)|word-added\/Recent history/),
     states: [
       { name: '1', dpr: 2, steps: [story('Planting plan', 'Seed orders'), wikiTab('Recent')] },
       { name: '2', steps: [story('Seed orders'), '[aria-label="edit"], button[class*=Buttons\\%2Fedit]'] },
@@ -113,7 +113,7 @@ export default [
     shapes: { '9706': 'copy', 'ab8a': 'search', 'b1bb': 'user', 'd208': 'settings', 'baec': 'dots', '8511': 'upload', '0c1a': 'fullscreen', 'd584': 'filter', '8de8': 'settings', '3675': 'undo' },
     // The same; also icons and lines of code that are drawn again, and a button that looks like a field.
     drop: any(/\/icon\/(copy|book)|-6\/(icon\/close|.*no-icon\/download)|-5\/.*(loaves|icon-twice\/settings)|(text|twice)\/bakery/,
-      /word-added\/(View|Remote.*) settings|other-state\/User$/),
+      /word-added\/(View|Remote.*) settings|other-state\/User$|word-dropped\/Console/),
     states: [
       { name: '1', dark: true, dpr: 2, steps: [file('src'), file('orders.py'), pause(2000)] },
       { name: '2', steps: [file('pantry.csv'), pause(1500), '.menubar-menu-button', pause(800), '.action-label:text-is("File")'] },
