@@ -122,7 +122,7 @@ func TestLike(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			show(t, page, c.show)
 			if c.err != nil {
-				refused(t, c.target.Click(t.Context(), briefly), c.err)
+				_ = refused(t, c.target.Click(t.Context(), briefly), c.err)
 				assert.Empty(t, clicked(t, page))
 				return
 			}
@@ -134,7 +134,7 @@ func TestLike(t *testing.T) {
 	t.Run("pictured behind a backdrop", func(t *testing.T) {
 		show(t, page, oneTower+", '#0008'")
 		dimmed := page.Find("the tower").Like(screenshot(t, page).SubImage(image.Rect(94, 94, 154, 154)))
-		refused(t, dimmed.Click(t.Context(), briefly), descry.ErrBlocked)
+		_ = refused(t, dimmed.Click(t.Context(), briefly), descry.ErrBlocked)
 		require.NoError(t, dimmed.WaitVisible(t.Context()))
 		assert.Empty(t, clicked(t, page))
 	})
@@ -142,7 +142,7 @@ func TestLike(t *testing.T) {
 		show(t, page, twoTowers)
 		eval[any](t, page, `document.body.insertAdjacentHTML('beforeend', '<div id=d style="position: fixed; inset: 0"></div>')`)
 		defer eval[any](t, page, "d.remove()")
-		refused(t, find("the left tower").Click(t.Context(), briefly), descry.ErrBlocked)
+		_ = refused(t, find("the left tower").Click(t.Context(), briefly), descry.ErrBlocked)
 	})
 	t.Run("comes and goes", func(t *testing.T) {
 		show(t, page, "[]")
@@ -195,7 +195,7 @@ func TestLikeOnAScreen(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, descry.Box{X: 300, Y: 80, W: 40, H: 40}, m.Box)
 	_, err = screen.Find("the second flag").Like(green).Locate(ctx)
-	refused(t, err, descry.ErrNotFound)
+	_ = refused(t, err, descry.ErrNotFound)
 	_, err = screen.Find("the flag").Like(red).Locate(ctx)
 	assert.Len(t, refused(t, err, descry.ErrAmbiguous).Candidates, 2)
 

@@ -32,8 +32,8 @@ func TestUnnamedIconButtons(t *testing.T) {
 	for _, description := range []string{"the magnifier", "搜索图标", "the pencil in the row of Ann", "the delete button for Bob", "the bin in the last row"} {
 		require.NoError(t, page.Find(description).Click(ctx), description)
 	}
-	refused(t, page.Find("the trash icon").Click(ctx, briefly), descry.ErrAmbiguous)
-	refused(t, page.Find("the gear icon").Click(ctx, briefly), descry.ErrUnsure)
+	_ = refused(t, page.Find("the trash icon").Click(ctx, briefly), descry.ErrAmbiguous)
+	_ = refused(t, page.Find("the gear icon").Click(ctx, briefly), descry.ErrUnsure)
 	assert.Equal(t, []string{"search", "search", "editAnn", "deleteBob", "deleteCarla"}, clicked(t, page))
 }
 

@@ -88,7 +88,7 @@ func Labelled(f *coords.Frame, shapes []Shape, label image.Rectangle) []Shape {
 	pies := filter(shapes, func(s Shape) bool { return s.Forms["slice"] != No })
 	found := filter(bars, func(s Shape) bool { return cell(centre).In(s.Box) })
 	found = append(found, filter(pies, func(s Shape) bool {
-		return span{s.wedge.inner, s.wedge.outer}.has(length(centre-s.wedge.centre)) && s.wedge.faces(centre, 0)
+		return span{s.wedge.inner, s.wedge.outer}.has(length(centre-s.wedge.centre)) && s.wedge.faces(centre)
 	})...)
 	if len(found) > 0 {
 		return found
@@ -208,9 +208,9 @@ func calledOut(f *coords.Frame, pies []Shape, label image.Rectangle) []Shape {
 	return filter(pies, func(s Shape) bool {
 		if len(ends) == 0 {
 			near := span{-edgeWidth, endReach}.has(rim(s, corner(s)))
-			return near && (s.wedge.faces(middle(label), 0) || s.wedge.faces(vec(corner(s)), 0))
+			return near && (s.wedge.faces(middle(label)) || s.wedge.faces(vec(corner(s))))
 		}
-		return slices.ContainsFunc(ends, func(p image.Point) bool { return rim(s, p) <= stackGap && s.wedge.faces(vec(p), 0) })
+		return slices.ContainsFunc(ends, func(p image.Point) bool { return rim(s, p) <= stackGap && s.wedge.faces(vec(p)) })
 	})
 }
 

@@ -21,9 +21,9 @@ type wedge struct {
 	mid, half    float64 // radians
 }
 
-// faces reports whether p lies in the wedge's direction, give or take slack radians.
-func (w wedge) faces(p complex128, slack float64) bool {
-	return math.Abs(math.Remainder(cmplx.Phase(p-w.centre)-w.mid, 2*math.Pi)) <= w.half+slack
+// faces reports whether p lies in the wedge's direction.
+func (w wedge) faces(p complex128) bool {
+	return math.Abs(math.Remainder(cmplx.Phase(p-w.centre)-w.mid, 2*math.Pi)) <= w.half
 }
 
 // findPies marks the slices of pies and doughnuts, and returns the number of charts.
