@@ -129,11 +129,13 @@ func (r run) clashes(short run) bool {
 		r.contrast*3 < short.contrast*2 && r.box.Dy()*2 >= short.box.Dy()*3 && r.box.Dy() >= 16
 }
 
-// dwarfs reports whether short is a word, and r so much taller that it is a picture beside that.
+// dwarfs reports whether r is so much taller than short that it is a picture beside a word, or a line beside anything.
 func (r run) dwarfs(short run) bool {
-	const fewestLetters = 3
+	const fewestLetters, slender = 3, 10
 	w, h := short.box.Dx(), short.box.Dy()
-	return len(short.parts) >= fewestLetters && h > minHeight && w > 2*h && r.box.Dy() > 3*h
+	word := len(short.parts) >= fewestLetters && w > 2*h
+	line := r.box.Dy() > slender*r.box.Dx() && Gap(r.box, short.box).X >= 0
+	return (word || line) && h > minHeight && r.box.Dy() > 3*h
 }
 
 // merge joins the runs that are together and have no wall between them.

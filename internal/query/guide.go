@@ -35,7 +35,12 @@ func (q Query) Guided(texts []string) Query {
 
 // loosened returns all, and then the strict readings and their loose ones.
 func (g guide) loosened(all, strict []Reading) []Reading {
-	all = append(all, strict...)
+	for _, r := range strict {
+		// A visible label wins over an icon, in other words too.
+		written := !slices.Equal(g.meant(r.name(), rewrite), []string{r.Label})
+		r.reworded = written && len(r.Scopes) == 0
+		all = append(all, r)
+	}
 	limit := len(all) + mostLoose
 	for like := rewrite; like <= topical; like++ {
 		for _, r := range strict {
@@ -134,6 +139,9 @@ func (g guide) variants(r Reading, like likeness) []Reading {
 		}
 		for _, label := range g.meant(s.name(), loosest) {
 			if label != s.Label && Within(r.Label, label) { // "Open in New Browser" is part of one label
+				continue
+			}
+			if r.whole != "" && len(strings.Fields(label)) > len(strings.Fields(s.Label))+1 { // a guess upon a guess
 				continue
 			}
 			option := s

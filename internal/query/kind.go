@@ -175,7 +175,7 @@ func kindAfter(n noun) []noun {
 // takesCommand reports whether a command before these words for k is its label, as in "Save button" and not in "New tab".
 func (k Kind) takesCommand(words tokens) bool {
 	search := k.In(Field, Bar, box) && !unicode.IsUpper(first(words))
-	return search || k.In(Button, Link, MenuItem, Menu, Icon, Tool, Checkbox, Dropdown)
+	return search || k.In(Button, Link, MenuItem, Menu, Icon, Tool, Checkbox, Dropdown) || k == Option && !unicode.IsUpper(first(words))
 }
 
 // thingAfter reads "the Standup event" and "data 文件夹".
@@ -292,6 +292,11 @@ func labelAfter(words tokens, kind Kind, rest tokens) tokens {
 	}
 	if label, ok := heldIn(rest); ok && (kind.In(Row, Column, Panel, Bar, Slice) || kind.Control()) {
 		return label
+	}
+	if len(rest) > 1 && rest[0].raw == "for" && kind.In(Link, Button) { // "the button for creating a user"
+		if verb, ok := infinitive(rest[1].raw); ok {
+			return append(tokens{newToken(verb, false, false)}, rest[2:]...)
+		}
 	}
 	if kind.In(Link, Button) && rest[0].raw == "to" && unicode.IsLower(first(words)) { // "the link to view all users"
 		return rest[1:].withoutThe()

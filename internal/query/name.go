@@ -181,6 +181,19 @@ func (n name) runsIn(t shown) bool {
 	return false
 }
 
+// shortestEcho is the length, in bytes, from which a text that recurs in a description may be its target.
+const shortestEcho = 4
+
+// instructs reports whether a folded label is more like an instruction or a phrase than a label: "sort the runs by duration".
+func instructs(label string) bool {
+	const fewestWords = 4
+	words := strings.Fields(label)
+	if strings.ContainsFunc(label, isCJK) {
+		return strings.Contains(label, "的")
+	}
+	return len(words) >= fewestWords && (is(words[0], "command", "doing", "weak-verb") || slices.ContainsFunc(words, func(w string) bool { return is(w, "typing") }))
+}
+
 // Nearly returns a text that the main label may have been meant for, or "": one
 // that it misspells, or that shares a word with a person's own words.
 func (q Query) Nearly(texts []string) string {
@@ -189,6 +202,7 @@ func (q Query) Nearly(texts []string) string {
 		for _, t := range newGuide(texts) {
 			// In "collapse Advanced options", words that were not understood stand around a label.
 			wrapped := loose && len(t.words) > 1 && Within(t.folded, Fold(q.Text)) && Within(t.words[0], n.label)
+			wrapped = wrapped || !n.quoted && instructs(n.label) && len(t.folded) >= shortestEcho && Within(t.folded, n.label)
 			if t.folded != n.label && (wrapped || misspells(n.label, t.folded) || n.paraphrases(t)) {
 				return t.raw
 			}

@@ -28,7 +28,8 @@ func (n noun) quoted() bool { return len(n.label) == 1 && n.label[0].quoted }
 
 // own reports whether the label may be a person's own words, and not copied from the screen.
 func (n noun) own() bool {
-	return !n.label.hasQuote() && !strings.ContainsFunc(n.label.text(), unicode.IsUpper)
+	text := n.label.text()
+	return !n.label.hasQuote() && !strings.ContainsFunc(text, unicode.IsUpper) && !strings.HasSuffix(text, "?")
 }
 
 // nouns returns every way to read ts as one thing.

@@ -62,6 +62,8 @@ func splitAt(ts tokens, i, depth int) []parse {
 		return within(phrases(ts[i:], depth-1), In, before, 0)
 	case kind.In(Row, Column) && (ts[i].comma() || ts[i].raw == "and"): // "in row 7, column Name"
 		return within(phrases(before, depth-1), In, after, 1)
+	case ts[i].comma() && len(after) > 1 && after[1].raw == "of": // "Reset, left of Save" is a relation
+		return nil
 	case ts[i].comma(): // "Cancel, top right"
 		return placed(phrases(before, depth-1), after, 1)
 	case ts[i].raw == ">" || ts[i].raw == "→": // "File menu > Save"

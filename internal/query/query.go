@@ -71,7 +71,7 @@ type Reading struct {
 	Loose int
 	// opening is set if the label's one capital may be the sentence's: "Refresh button".
 	opening bool
-	// reworded is set if Label is then a text of the screen, and not the description's.
+	// reworded is set if the screen has the label in other words, so that no icon is meant.
 	reworded bool
 	// whole is the label that Label and a scope were cut from, if they were.
 	whole string

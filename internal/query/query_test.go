@@ -126,6 +126,13 @@ func TestEverydayWording(t *testing.T) {
 		"the Limit value of api-1":                "/value [of api 1] [in limit/column]",
 		"the Status filter":                       "status/dropdown",
 		"新增变量的加号":                                 "加号",
+		"Stage notes.md with its plus icon":       "plus/icon [of notes md]",
+		"Save (not Save As)":                      "save",
+		"sort the runs by duration":               "duration/header",
+		"按时长排序":                                   "时长/header",
+		"Turn dark mode off":                      "dark mode/checkbox",
+		"the button for creating a user":          "create a user/button",
+		"在账单对话框里点击保存":                             "保存 [in 账单/dialog]",
 		"the Serif font radio":                    "serif/radio button [below font]",
 	} {
 		assert.Contains(t, readings(t, description), want, description)
@@ -136,6 +143,10 @@ func TestAClauseThatSaysWhereIsNotDropped(t *testing.T) {
 	for _, description := range []string{"in the row of ann, click Edit", "find Ann, click Edit", "change order 7 by clicking Edit"} {
 		assert.NotContains(t, readings(t, description), "edit", description)
 	}
+}
+
+func TestNothingIsTypedIntoALabel(t *testing.T) {
+	assert.NotContains(t, readings(t, "Type the commit message"), "commit/label")
 }
 
 func TestALabelThatEndsLikeAValueCanBeAbsent(t *testing.T) {

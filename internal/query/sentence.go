@@ -24,6 +24,17 @@ func sentences(ts tokens) []parse {
 			out = append(out, within(commanded(rest[comma+1:]), relation, rest[:comma], len(ts)-len(rest)+1)...)
 		}
 	}
+	// "在账单对话框里点击保存".
+	for i := 2; i < len(ts)-1 && ts[0].raw == "在"; i++ {
+		if ts[i].is("typed-in") && !ts[i+1].is("before") {
+			rest := ts[i+1:]
+			if rest[0].comma() {
+				rest = rest[1:]
+			}
+			out = append(out, within(commanded(rest), In, ts[1:i], len(ts)-len(rest)-i+1)...)
+			break
+		}
+	}
 	return out
 }
 
@@ -32,6 +43,9 @@ func withAside(ts tokens) []parse {
 	before, aside, ok := ts.cutAside()
 	if !ok {
 		return nil
+	}
+	if aside[0].raw == "not" { // "Save (not Save As)"
+		return counted(commanded(before), len(aside))
 	}
 	if out := placed(commanded(before), aside, 0); out != nil {
 		return out
@@ -69,11 +83,14 @@ func commanded(ts tokens) []parse {
 			out = append(out, p.usedOn(o.kind)...)
 		}
 	}
-	return slices.Concat(out, performed(plain), performedOn(plain), setTo(plain), selected(plain))
+	return slices.Concat(out, performed(plain), performedOn(plain), setTo(plain), selected(plain), doneWith(plain))
 }
 
 // usedOn returns p as the object of a verb that is used on some kind of thing.
 func (p parse) usedOn(kind Kind) []parse {
+	if kind == Field && p.target.kind.In(Text, Item, File, Heading) { // "type the commit message"
+		return nil
+	}
 	if kind == "" || p.target.kind != "" && (kind != Header || p.target.kind != Column) {
 		return []parse{p}
 	}
@@ -87,7 +104,7 @@ func (p parse) usedOn(kind Kind) []parse {
 
 // objects returns the ways to take a verb from before a description and a purpose from after it.
 func objects(ts tokens) []object {
-	out := slices.Concat(typedInto(ts), byMeansOf(ts), clickedLast(ts), afterPurpose(ts))
+	out := slices.Concat(typedInto(ts), byMeansOf(ts), clickedLast(ts), afterPurpose(ts), sortedBy(ts), turned(ts))
 	kind, rest, strong := lead(ts, known("verb"))
 	weakKind, weakRest, weak := lead(ts, known("weak-verb"))
 	if weak && (!strong || len(weakRest) < len(rest)) {
@@ -237,7 +254,50 @@ func setTo(ts tokens) []parse {
 		return nil
 	}
 	choice, caption := []parse{{target: noun{label: rest[to+1:]}}}, rest[:to]
-	return slices.Concat(within(choice, Below, caption, 2), within(choice, RightOf, caption, 2))
+	out := slices.Concat(within(choice, Below, caption, 2), within(choice, RightOf, caption, 2))
+	// If no such choice is in view, the control is meant.
+	control := noun{label: caption.withoutThe(), kind: filter}
+	return append(out, parse{target: control, grammar: len(ts), doubt: len(ts) / 2})
+}
+
+// doneWith reads "stage notes.md with its plus icon": the thing after "with", by the one name before it.
+func doneWith(ts tokens) []parse {
+	if _, _, ok := lead(ts, known("kind", "article")); ok || len(ts) == 0 {
+		return nil
+	}
+	for i := 2; i < len(ts)-2; i++ {
+		if !ts[i].is("means") || ts[i+1].raw != "its" && ts[i+1].raw != "the" {
+			continue
+		}
+		name, ok := ts[1:i].onlyName()
+		if !ok {
+			return nil
+		}
+		means := append(tokens{newToken("the", false, false)}, ts[i+2:]...)
+		return within(phrases(means, 1), Of, name, i+1-len(name))
+	}
+	return nil
+}
+
+// sortedBy reads "sort the runs by duration" and "按时长排序" as a column's header.
+func sortedBy(ts tokens) []object {
+	by := slices.IndexFunc(ts, func(t token) bool { return t.raw == "by" })
+	switch last := len(ts) - 1; {
+	case by > 1 && by < last && ts[0].folded == "sort" && ts[1].is("article") && onlyAims(slices.DeleteFunc(slices.Clone(ts[:by]), func(t token) bool { return t.is("kind") })):
+		return []object{{ts[by+1:], Header}}
+	case last > 2 && ts[0].raw == "按" && ts[last-1:].key() == "排序":
+		return []object{{ts[1 : last-1], Header}}
+	}
+	return nil
+}
+
+// turned reads "turn dark mode off".
+func turned(ts tokens) []object {
+	last := len(ts) - 1
+	if last < 2 || ts[0].folded != "turn" && ts[0].folded != "switch" || ts[last].raw != "on" && ts[last].raw != "off" {
+		return nil
+	}
+	return []object{{ts[1:last], Checkbox}}
 }
 
 // selected reads "select invoice 1042" as the checkbox before it, which is meant if there is one.

@@ -121,6 +121,22 @@ func (ts tokens) identifies() bool {
 	return len(ts) == 1 && (ts[0].quoted || !ts[0].short() && strings.ContainsAny(ts[0].raw, "-_0123456789") || len(ts[0].raw) > 3 && ts[0].short())
 }
 
+// onlyName returns the run of ts that was copied from the screen, if there is just one.
+func (ts tokens) onlyName() (tokens, bool) {
+	copied := func(t token) bool {
+		return t.quoted || t.raw != strings.ToLower(t.raw) || strings.ContainsAny(t.raw, "_.0123456789")
+	}
+	start := slices.IndexFunc(ts, copied)
+	if start < 0 {
+		return nil, false
+	}
+	end := start + 1
+	for end < len(ts) && copied(ts[end]) {
+		end++
+	}
+	return ts[start:end], !slices.ContainsFunc(ts[end:], copied)
+}
+
 func (ts tokens) withoutThe() tokens {
 	if len(ts) > 1 && ts[0].raw == "the" {
 		return ts[1:]

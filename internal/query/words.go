@@ -78,6 +78,20 @@ func singular(word string) string {
 	return strings.TrimSuffix(word, "s")
 }
 
+// infinitive undoes the -ing of a verb that the vocabulary has.
+func infinitive(word string) (string, bool) {
+	stem, ok := strings.CutSuffix(word, "ing")
+	if !ok || stem == "" {
+		return "", false
+	}
+	forms := []string{stem, stem + "e", stem[:len(stem)-1]}
+	i := slices.IndexFunc(forms, func(form string) bool { return is(form, "command", "doing") })
+	if i < 0 {
+		return "", false
+	}
+	return forms[i], true
+}
+
 func englishRelation(phrase string) (Relation, bool) {
 	relation, ok := known("after")(phrase)
 	return Relation(relation), ok

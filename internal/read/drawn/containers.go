@@ -37,7 +37,9 @@ func (b *builder) about(scope query.Scope, areas []region.Region) []scene.ID {
 		if held := b.Inside(around); scope.Kind == query.Table && len(held) > 0 { // one row does not speak for it
 			around.Max.Y = held[0].Box.Max.Y
 		}
-		around.Min.Y -= int(headroom * b.Frame.Scale())
+		if scope.Kind.In(query.Table, query.List, query.Form) { // over a card is another card
+			around.Min.Y -= int(headroom * b.Frame.Scale())
+		}
 		speaks := slices.ContainsFunc(b.Inside(around), func(l text.Run) bool { return query.Mentions(l.Folded, scope.Label) })
 		if scope.Label != "" && !speaks {
 			continue

@@ -27,9 +27,10 @@ func (b *builder) controls(r query.Reading, spots []text.Spot) []scene.ID {
 		if c.Kinds[r.Kind] == scene.RuledOut {
 			continue
 		}
+		before := len(ids)
 		for _, spot := range spots {
 			caption, ok := captionAt(c, spot.Box)
-			if !ok {
+			if !ok || b.holdsAnother(c, spot.Box, r.Kind) {
 				continue
 			}
 			name := scene.Name{Label: r.Label, Doubtful: caption.Doubtful || c.Doubtful && r.Kind.Checkable()}
@@ -40,13 +41,21 @@ func (b *builder) controls(r query.Reading, spots []text.Spot) []scene.ID {
 		}
 		searches := r.Kind == query.Field && r.Label == "search" && b.searches(c.Box)
 		chooses := r.Kind == query.Dropdown && slices.ContainsFunc(b.Inside(c.Box), func(l text.Run) bool { return query.Chooses(r.Label, l.Folded) })
-		if !c.Doubtful && (searches || chooses) {
+		if len(ids) == before && !c.Doubtful && (searches || chooses) {
 			id := b.control(c, text.Line{Box: c.Box})
 			b.node(id).Names = append(b.node(id).Names, scene.Name{Label: r.Label, Rank: 1})
 			ids = append(ids, id)
 		}
 	}
 	return ids
+}
+
+// holdsAnother reports whether c has a smaller control of a kind in it, which the same label names.
+func (b *builder) holdsAnother(c region.Control, label image.Rectangle, kind query.Kind) bool {
+	return slices.ContainsFunc(b.Controls(), func(inner region.Control) bool {
+		_, named := captionAt(inner, label)
+		return named && inner.Box != c.Box && inner.Box.In(c.Box) && inner.Kinds[kind] != scene.RuledOut && !inner.Doubtful
+	})
 }
 
 // captionAt returns the caption of c that a label is, or is part of.
@@ -71,6 +80,10 @@ func (b *builder) control(c region.Control, caption text.Line) scene.ID {
 	id := b.shared(query.Field, caption, c.Box)
 	n := b.node(id)
 	n.Point = n.Box.Center()
+	// A placeholder is clear of the buttons that a field may hold.
+	if caption.Box != c.Box && caption.Box.In(c.Box) && !c.Mark.Box.Overlaps(c.Box) {
+		n.Point.X = n.Label.Center().X
+	}
 	maps.Copy(n.Kinds, c.Kinds)
 	if checked, known := c.Checked(); known {
 		maps.Copy(n.Looks, scene.Ticked(checked))

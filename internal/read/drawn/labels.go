@@ -63,8 +63,6 @@ func (b *builder) fitOf(kind query.Kind, spot text.Spot, all []text.Spot) scene.
 		if !ruledOut && !onButton(spot) && b.HeadsColumn(spot.Box) && !b.marked(spot.Box) {
 			return scene.Unseen // only a sorting arrow would show that a header is a button
 		}
-	case query.Tab:
-		ruledOut = !b.InStrip(spot.Box) && slices.ContainsFunc(all, func(s text.Spot) bool { return b.InStrip(s.Box) })
 	case query.Heading:
 		ruledOut = slices.ContainsFunc(all, func(s text.Spot) bool { return heads(s, spot) })
 	case query.Tile:

@@ -31,7 +31,7 @@ func (p *plane) topSheet(all []candidate, popups []image.Rectangle) (candidate, 
 		if odds[sheet]+odds[astride] >= sureSheet && v.odds > leastFit && !c.band() {
 			sheets = append(sheets, v)
 		}
-		if p.litOnDimmed(c) {
+		if p.litOnDimmed(c) || p.drawerOnThin(c) {
 			plain = append(plain, v)
 		}
 	}
@@ -78,6 +78,23 @@ func (p *plane) litOnDimmed(c candidate) bool {
 		return false
 	}
 	return p.along(c.box.Inset(2*border)).at(0.1) >= lit
+}
+
+// drawerOnThin reports whether c is a side sheet, and all beside it is plainly
+// duller than its ground, as under a thin backdrop. A sidebar is narrower than that.
+func (p *plane) drawerOnThin(c candidate) bool {
+	const (
+		widestDrawer = 0.68 // of the screen
+		thin         = 28   // levels that such a backdrop takes from white
+	)
+	inner := c.stage.Inset(border)
+	left, right := c.box.Min.X <= inner.Min.X, c.box.Max.X >= inner.Max.X
+	upright := c.box.Min.Y <= inner.Min.Y && c.box.Max.Y >= inner.Max.Y
+	if c.stage != p.Rect || !upright || left == right || share(c.box, c.stage) > widestDrawer || c.out.count < 2*fewMarks {
+		return false
+	}
+	ground := p.along(c.box.Inset(2 * border)).at(0.1)
+	return ground >= lit && c.out.ceiling() <= ground-thin
 }
 
 // along counts the levels along the sides of r.

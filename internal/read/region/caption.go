@@ -101,7 +101,7 @@ func (s *Map) captionInputs(inputs, toggles []Control) {
 			owner := slices.Index(before, l)
 			shared := owner >= 0 && over[owner].Empty()
 			if !shared || before[i].Empty() {
-				c.Captions = append(c.Captions, Caption{Box: l, Place: Over, Doubtful: shared})
+				c.Captions = append(c.Captions, Caption{Box: l, Place: Over, Doubtful: shared || s.likePlaceholder(l, *c)})
 			}
 			if title, ok := s.titleOfHint(l); ok && !inInput(title) && !slices.Contains(before, title) {
 				c.Captions = append(c.Captions, Caption{Box: title, Place: Over})
@@ -113,6 +113,15 @@ func (s *Map) captionInputs(inputs, toggles []Control) {
 			c.Captions = append(c.Captions, Caption{Box: l, Place: Beside, Doubtful: (far || prompted) && captioned(toggles, l)})
 		}
 	}
+}
+
+// likePlaceholder reports whether a text over c is set just like c's placeholder, and so may be that of an input which was not seen.
+func (s *Map) likePlaceholder(l image.Rectangle, c Control) bool {
+	img := s.Frame.Image
+	return ink.Contrast(img, l) <= muted && slices.ContainsFunc(c.Captions, func(own Caption) bool {
+		inLine := pixel.Abs(own.Box.Min.X-l.Min.X) <= s.px(1)
+		return own.Place == Within && inLine && ink.StyleOf(img, own.Box).SameColour(ink.StyleOf(img, l))
+	})
 }
 
 func captioned(controls []Control, l image.Rectangle) bool {

@@ -73,14 +73,6 @@ func (s *Map) onTile(title, box image.Rectangle) bool {
 	})
 }
 
-// InStrip reports whether a label has one of its size close beside it, as a tab has.
-func (s *Map) InStrip(label image.Rectangle) bool {
-	return slices.ContainsFunc(s.Text, func(l text.Run) bool {
-		sized := 3*min(l.Box.Dy(), label.Dy()) >= 2*max(l.Box.Dy(), label.Dy())
-		return l.Box != label && sized && ink.Level(l.Box, label) && ink.Gap(l.Box, label).X <= menuPitch*label.Dy()
-	})
-}
-
 // nearArea is how far, in CSS pixels, a neighbour may be from a table, a shape or a control.
 const nearArea = 120
 

@@ -83,7 +83,8 @@ func (s *Sheet) weigh(label string, suspects []Run, opinions [][]Line) {
 		}
 		switch verdict {
 		case same, unsure:
-			found.spots = append(found.spots, Spot{Line: best.Line, Doubtful: verdict == unsure})
+			// A run that is too long for the label has more in it than was read.
+			found.spots = append(found.spots, Spot{Line: best.Line, Doubtful: verdict == unsure || l.outruns(label)})
 		case illegible:
 			if unread = append(unread, l); l.wordy() {
 				found.murky = l.Box

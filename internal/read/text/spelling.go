@@ -114,7 +114,22 @@ func (l Run) resembles(want string) bool {
 
 // fits reports whether l's box has the proportions for the folded label in some font.
 func (l Run) fits(label string) bool {
-	narrowest, widest := 0.0, 0.5 // in heights
+	narrowest, widest := widths(label)
+	return narrowest <= l.aspect() && l.aspect() <= widest
+}
+
+// outruns reports whether l's box is wider than the folded label is in any font.
+func (l Run) outruns(label string) bool {
+	const lowLetters = 1.2 // a word such as "common" has no tall ones
+	_, widest := widths(label)
+	return l.aspect() > lowLetters*widest
+}
+
+func (l Run) aspect() float64 { return float64(l.Box.Dx()) / float64(l.Box.Dy()) }
+
+// widths returns the range of a folded label's width, in heights.
+func widths(label string) (narrowest, widest float64) {
+	widest = 0.5
 	for _, r := range label {
 		if HasHan(string(r)) {
 			narrowest, widest = narrowest+0.8, widest+1.3
@@ -122,8 +137,7 @@ func (l Run) fits(label string) bool {
 			narrowest, widest = narrowest+0.3, widest+1.1
 		}
 	}
-	aspect := float64(l.Box.Dx()) / float64(l.Box.Dy())
-	return narrowest <= aspect && aspect <= widest
+	return narrowest, widest
 }
 
 // wordy reports whether l is text rather than an icon or a speck.

@@ -38,6 +38,10 @@ func (s *Sheet) wrapped(box image.Rectangle) bool {
 		if dir < 0 && s.flows(other.Box, box) || dir > 0 && s.flows(box, other.Box) {
 			return true
 		}
+		// The items between two separators of a menu stand further apart than the lines of a label.
+		if pixel.Abs(box.Min.X-other.Box.Min.X) <= 2 && ink.Gap(box, other.Box).Y*4 > 3*max(box.Dy(), other.Box.Dy()) {
+			continue
+		}
 		shape, ok := s.Ground.Outline(box.Union(other.Box))
 		if ok && len(s.Inside(shape.Box)) <= 3 && (ink.Centred(box, other.Box) || box.Dx()+other.Box.Dx()+2*box.Dy() > shape.Box.Dx()) {
 			return true
