@@ -145,6 +145,14 @@ func TestAClauseThatSaysWhereIsNotDropped(t *testing.T) {
 	}
 }
 
+func TestALabelInOtherWordsWinsOverAnIcon(t *testing.T) {
+	pictured := func(texts ...string) bool {
+		return slices.ContainsFunc(mustParse(t, "取消按钮").Guided(texts).Readings, func(r Reading) bool { return r.Icons() != nil })
+	}
+	assert.True(t, pictured("Delete"))
+	assert.False(t, pictured("Delete", "Cancel"))
+}
+
 func TestNothingIsTypedIntoALabel(t *testing.T) {
 	assert.NotContains(t, readings(t, "Type the commit message"), "commit/label")
 }

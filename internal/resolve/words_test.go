@@ -32,9 +32,6 @@ func TestLooksAndLooseWords(t *testing.T) {
 			wheel | gear   | -,icon        | 310 10 20 20 | pictured doubtful`, map[string]string{
 			"the delete button": "word", "the delete icon": "bin", "the gear": "ambiguous",
 		}},
-		"a label in other words wins over an icon": {`
-			cross | 取消   | -,button,icon | 300 10 20 20 | pictured
-			word  | Cancel | -,button      | 200 90 80 24`, map[string]string{"取消按钮": "word"}},
 		"an icon in a row that is named in part": {`
 			ann | Ann Lee | row           | 0 100 600 30
 			bin | delete  | -,button,icon | 400 105 20 20 | in:ann pictured

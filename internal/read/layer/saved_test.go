@@ -128,6 +128,17 @@ func TestSavedScreens(t *testing.T) {
 	}
 }
 
+func TestThinBackdropsAndGreyPanes(t *testing.T) {
+	for name, path := range saved(t, "more4/screens/pocketbase-[257]@*", "more3/screens/mailpit-2@2") {
+		f := load(t, path)
+		var want image.Rectangle
+		if strings.HasPrefix(name, "pocketbase") {
+			want = f.Image.Rect
+		}
+		assert.Equal(t, want, Read(f, ink.Lines(f)).Backdrop, name)
+	}
+}
+
 func TestCanvasAppsHaveNoBackdrop(t *testing.T) {
 	for name, path := range saved(t, "corpus/*@1") {
 		f := load(t, path)
