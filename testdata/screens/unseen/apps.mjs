@@ -91,7 +91,7 @@ export default [
       await page.waitForSelector('[href="/logout/"]', { state: 'attached' });
       if (locale) await page.goto('/lang/zh');
     },
-    drop: /^$/,
+    drop: any(/-1\/.*other-state\/Phone|-2\/.*other-state\/Profile|-5\/.*other-state\/用户名/, /word-added\/保存/), // a person could find these
     states: [
       { name: '1', path: '/patients/list/' },
       { name: '2', path: '/patients/edit/2', dpr: 2 },
@@ -114,7 +114,7 @@ export default [
     ready: 'aside a',
     shapes: { '52c6': 'fullscreen', '17f4': 'settings', '02e4': 'search', 'fbd3': 'repeat', '1756': 'trash', 'b47f': 'copy', '935d': 'edit',
       '8f96': 'dots', '1db8': 'plus', 'be77': 'play' },
-    drop: /^$/,
+    drop: any(/other-state\/Options|-3\/.*other-state\/Cancel/, /word-added\/(清空|添加作业)/), // a person could find these
     states: [
       { name: '1' },
       { name: '2', path: '/queue/invoices?status=failed', dpr: 2 },
@@ -123,6 +123,9 @@ export default [
       { name: '5', path: '/queue/newsletters?status=delayed', locale: 'zh-CN', steps: ['main [aria-haspopup=menu]'] },
       { name: '6', path: '/queue/backups?status=failed', dark: true, dpr: 2, steps: ['main [aria-haspopup=menu]'] },
       { name: '7', path: '/queue/geocoding?status=waiting', locale: 'zh-CN', steps: ['header button >> nth=-1'] },
+      { name: '8', path: '/queue/webhooks?status=completed', locale: 'zh-CN', dpr: 2 },
+      { name: '9', path: '/queue/geocoding?status=delayed', dark: true },
+      { name: '10', path: '/queue/newsletters?status=failed', steps: ['main a[href*="/newsletters/"]'] },
     ],
   },
   {
@@ -145,7 +148,9 @@ export default [
       '4efa': 'clock', '96e3': 'history', '4759': 'glasses', '8a9f': 'refresh', '45d0': 'repeat', '5e06': 'filter', 'bc43': 'filter',
       'e691': 'plus', 'f3f5': 'code', 'd7b0': 'download', 'ac08': 'sliders', '1905': 'copy', '3bde': 'warning', 'b21a': 'info',
       '8276': 'close' },
-    drop: /^$/,
+    drop: any(/icon\/history|-6\/.*icon\/(upload|download)|no-icon\/star|icon-twice\/upload/, // icons that can be read in two ways
+      /field\/Search/, // part of the input
+      /other-state\/(More options|Compact)|word-added\/Workers settings/), // a person could find these
     states: [
       { name: '1', path: `${space}/workflows`, steps: [wait('text=order-5521')] },
       { name: '2', path: `${space}/workflows/start-workflow`, dpr: 2 },
@@ -167,7 +172,8 @@ export default [
     ready: 'text=wide_net >> visible=true',
     shapes: { '89ee': 'refresh', '98de': 'settings', '9ac8': 'help', 'bfb7': 'search', 'df08': 'plus', '03b6': 'pin', '6877': 'pin',
       'ed7a': 'fullscreen', 'c787': 'dots', 'e41f': 'close', '64e6': 'download' },
-    drop: /^$/,
+    drop: any(/-1\/icon\/refresh/, // a like icon is on screen
+      /field\/(Filter tags|Pagination)|text\/Nearest/), // the wrong noun, or part of the control
     states: [
       { name: '1' },
       { name: '2', dark: true, dpr: 2, steps: ['scalar-card [aria-label*="More line"]'] },
