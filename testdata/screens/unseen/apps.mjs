@@ -114,7 +114,7 @@ export default [
     ready: 'aside a',
     shapes: { '52c6': 'fullscreen', '17f4': 'settings', '02e4': 'search', 'fbd3': 'repeat', '1756': 'trash', 'b47f': 'copy', '935d': 'edit',
       '8f96': 'dots', '1db8': 'plus', 'be77': 'play' },
-    drop: any(/other-state\/Options|-3\/.*other-state\/Cancel/, /word-added\/(清空|添加作业)/), // a person could find these
+    drop: any(/other-state\/Options|-3\/.*other-state\/Cancel/, /-8\/.*other-state\/清空|word-added\/(清空|添加作业|已完成|最新)/), // a person could find these
     states: [
       { name: '1' },
       { name: '2', path: '/queue/invoices?status=failed', dpr: 2 },
