@@ -310,7 +310,9 @@ func selected(ts tokens) []parse {
 	for _, n := range nouns(rest) {
 		if n.kind.In(Item, File, Row) && len(n.label) > 0 && n.order == 0 {
 			n.kind = ""
-			out = append(out, parse{target: noun{kind: Checkbox}, scopes: []scoped{{n, LeftOf}}, grammar: 1, doubt: 2 * len(ts)})
+			for _, name := range []noun{{label: rest.withoutThe()}, n} {
+				out = append(out, parse{target: noun{kind: Checkbox}, scopes: []scoped{{name, LeftOf}}, doubt: 2 * len(ts)})
+			}
 		}
 	}
 	return out

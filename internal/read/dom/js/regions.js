@@ -221,7 +221,10 @@ const containersOf = memo((kind) => {
   const isHeaderRow = (el) => roleOf(el) === 'row' && [...el.children].every((cell) => roleOf(cell) === 'columnheader' || cell.closest('thead, tfoot'));
   const byRole = (fit) => elements.filter((el) => roleOf(el) && !isWidget(el) && KINDS.get(kind)?.[fit].has(roleOf(el)) && !isHeaderRow(el) && isShown(el));
   const byHint = () => elements.filter((el) => KIND_HINTS.has(kind) && hinted(el, KIND_HINTS.get(kind)) && !isWidget(el) && isShown(el));
-  if (kind === 'header') return firstOf(() => elements.filter((el) => roleOf(el) === 'banner' && isShown(el)), byHint);
+  if (kind === 'header') {
+    const banners = firstOf(() => elements.filter((el) => roleOf(el) === 'banner' && isShown(el)), byHint);
+    return [...new Set([...banners, ...headers().map(parentOf).filter(isHeaderRow)])];
+  }
   if (kind === 'column') return headers();
   const byName = () => (kind === 'breadcrumb' ? selectAll('[aria-label*=breadcrumb i]').filter(isShown) : []);
   const ways = [() => byRole(0), () => (kind === 'panel' ? [] : byRole(1)), byName, byHint];
