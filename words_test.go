@@ -60,7 +60,7 @@ func TestInstructionsInTheDOM(t *testing.T) {
 		<p><label>Timeout <input id=timeout></label> <label><input type=checkbox id=dark> Dark mode</label>
 		<p><button id=draft>Save draft</button> <button id=user>New user</button>`)
 	for description, want := range map[string]string{
-		"select invoice 1042": "pick1042", "call Bob Ruiz": "call1042", "the select-all checkbox": "all",
+		"select invoice 1042": "pick1042", "the checkbox next to 1042": "pick1042", "call Bob Ruiz": "call1042", "the select-all checkbox": "all",
 		"Call for the first invoice": "call1041", "the Seats value of Ann Lee": "seats1041", "sort the invoices by owner": "owner",
 		"the Shipping name field": "shipping", "set the timeout to 30": "timeout", "Turn dark mode off": "dark",
 		"保存草稿按钮": "draft", "add a new user": "user",

@@ -117,7 +117,11 @@ class Scene {
 
   /** Notes what a scope of position may refer to, and which of the elements are neighbours of each. */
   addAnchors(scope, els) {
-    const anchors = this.addAll(anchorsFor(scope), scope);
+    // A checkbox goes by the text beside it, but "the checkbox next to 1042" is not next to itself.
+    const named = anchorsFor(scope);
+    const borrows = ({el}) => els.includes(el) && !scope.kind && !textOf(el);
+    const texts = named.some(borrows) ? holdersOfWhole(scope.label).map((el) => ({el, fit: 0})) : [];
+    const anchors = this.addAll(texts.length ? [...named.filter((match) => !borrows(match)), ...texts] : named, scope);
     if (anchors.length > CROWD && els.length > CROWD) return void this.gaps.push({label: scope.label, reason: 'too many things go by that name'});
     for (const anchor of anchors) {
       const node = this.nodes[this.add({el: anchor})];
