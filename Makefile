@@ -21,7 +21,7 @@ test: $(TESTS)
 lint: $(LINTS)
 
 # make accuracy SETS="twins faults"
-SETS := corpus faults $(foreach set,twins more1 more2 more3 more4 unseen,$(set) $(set)-natural)
+SETS := corpus faults $(foreach set,twins more1 more2 more3 more4 more5 unseen,$(set) $(set)-natural)
 accuracy: setup
 	@bash scripts/accuracy.sh $(SETS)
 

@@ -1,4 +1,4 @@
-// The unseen set: score it, and never tune on it. ../twins/apps.mjs explains the fields.
+// An open set, for tuning. ../twins/apps.mjs explains the fields.
 // These apps also need micromamba.
 import { pip, wait, write } from '../twins/steps.mjs';
 
