@@ -120,7 +120,14 @@ func Mentions(text, topic string) bool {
 	if strings.ContainsFunc(topic, isCJK) {
 		return strings.Contains(text, topic)
 	}
-	return !slices.ContainsFunc(strings.Fields(topic), func(word string) bool { return !strings.Contains(" "+text, " "+singular(word)) })
+	return !slices.ContainsFunc(strings.Fields(topic), func(word string) bool {
+		const shortestStem = 4 // "red" is not what "redeploy" speaks of
+		stem := singular(word)
+		if len(stem) < shortestStem {
+			return !slices.Contains(gist(text), stem)
+		}
+		return !strings.Contains(" "+text, " "+stem)
+	})
 }
 
 // variants returns r with its labels replaced in every way that is no looser than like.
@@ -148,7 +155,7 @@ func (g guide) variants(r Reading, like likeness) []Reading {
 			option.Label = label
 			options = append(options, option)
 		}
-		if like == topical && s.Own && s.Label != "" && s.Kind.Container() && !s.Kind.In(Row, Column) && g.mentions(s.Label) {
+		if like == topical && r.whole == "" && s.Own && s.Label != "" && s.Kind.Container() && !s.Kind.In(Row, Column) && g.mentions(s.Label) {
 			s.Topic = true
 			options = []Scope{s}
 		}

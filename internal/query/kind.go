@@ -226,6 +226,8 @@ func thingOf(n noun) []noun {
 		n.label = owner
 	case last > 1 && n.article && n.label[0].is("thing") && (n.label[1].raw == "from" || n.label[1].raw == "by"):
 		n.label = n.label[2:]
+	case last > 1 && n.article && (n.label[1].raw == "called" || n.label[1].raw == "named") && !n.label[0].is("kind"):
+		n.label = n.label[2:]
 	default:
 		return nil
 	}

@@ -80,7 +80,11 @@ func (n name) rewrites(t shown) bool {
 		words = words[1:]
 	}
 	if !n.own {
-		return len(words) > 1 && slices.Equal(withoutSlight(t.plain), withoutSlight(n.label))
+		shown, said := withoutSlight(t.plain), withoutSlight(n.label)
+		if sentence := len(said) < len(strings.Fields(n.label)); sentence { // "Create a new schedule"
+			shown, said = made(shown), made(said)
+		}
+		return len(words) > 1 && slices.Equal(shown, said)
 	}
 	return len(words) > 0 && slices.EqualFunc(made(words), made(gist(n.label)), akin)
 }

@@ -120,7 +120,7 @@ func (n noun) divisible() bool {
 	other := func(t token) bool {
 		return t.quoted || t.is("after") || strings.ContainsFunc(t.raw, func(r rune) bool { return isCJK(r) || unicode.IsDigit(r) })
 	}
-	return !slices.ContainsFunc(n.label, other) && !n.label[0].is("command", "doing", "verb", "weak-verb", "telling", "article", "slight")
+	return !slices.ContainsFunc(n.label, other) && !n.label[0].is("command", "doing", "verb", "weak-verb", "telling", "article", "slight", "colour", "size", "state", "side", "unjudged")
 }
 
 // placed adds to each head the place in ts: "the top right corner of the dialog". Its link took n tokens.

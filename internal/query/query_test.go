@@ -103,37 +103,41 @@ func TestLiteralReadingComesFirst(t *testing.T) {
 
 func TestEverydayWording(t *testing.T) {
 	for description, want := range map[string]string{
-		"the dropdown set to Monthly":             "monthly/dropdown",
-		"I want to reset the password":            "reset the password",
-		"unpublish this page":                     "unpublish/button",
-		"call Ann Lee":                            "call/button [of ann lee]",
-		"set the theme to Dark":                   "dark [below theme]",
-		"select invoice 1042":                     "/checkbox [left of 1042]",
-		"open run deep-net":                       "deep net/item",
-		"View link of the last invoice":           "view/link [in /row#-1]",
-		"the select-all checkbox":                 "/checkbox [in /header] [in /table]",
-		"checkbox in the Site row, Change column": "/checkbox [in site/row] [in change/column]",
-		"Task 行 Add 列的复选框":                        "/checkbox [in task/row] [in add/column]",
-		"toggle the sidebar (hamburger)":          "hamburger",
-		"Help (top)":                              "tophelp",
-		"the Careers page link":                   "careers/link",
-		"the Billing name field":                  "name/field [in billing/section]",
-		"the radio that is selected":              "/radio button",
-		"close the Logs tab":                      "close/button [right of logs/tab]",
-		"the pencil on Ann Lee's message":         "pencil [in ann lee/item]",
-		"to stop the mails, click Unsubscribe":    "unsubscribe",
-		"the Score value":                         "/stated value [next to score]",
-		"the Limit value of api-1":                "/value [of api 1] [in limit/column]",
-		"the Status filter":                       "status/dropdown",
-		"新增变量的加号":                                 "加号",
-		"Stage notes.md with its plus icon":       "plus/icon [of notes md]",
-		"Save (not Save As)":                      "save",
-		"sort the runs by duration":               "duration/header",
-		"按时长排序":                                   "时长/header",
-		"Turn dark mode off":                      "dark mode/checkbox",
-		"the button for creating a user":          "create a user/button",
-		"在账单对话框里点击保存":                             "保存 [in 账单/dialog]",
-		"the Serif font radio":                    "serif/radio button [below font]",
+		"the dropdown set to Monthly":              "monthly/dropdown",
+		"I want to reset the password":             "reset the password",
+		"unpublish this page":                      "unpublish/button",
+		"call Ann Lee":                             "call/button [of ann lee]",
+		"set the theme to Dark":                    "dark [below theme]",
+		"select invoice 1042":                      "/checkbox [left of 1042]",
+		"open run deep-net":                        "deep net/item",
+		"View link of the last invoice":            "view/link [in /row#-1]",
+		"the select-all checkbox":                  "/checkbox [in /header] [in /table]",
+		"checkbox in the Site row, Change column":  "/checkbox [in site/row] [in change/column]",
+		"Task 行 Add 列的复选框":                         "/checkbox [in task/row] [in add/column]",
+		"toggle the sidebar (hamburger)":           "hamburger",
+		"Help (top)":                               "tophelp",
+		"the Careers page link":                    "careers/link",
+		"the Billing name field":                   "name/field [in billing/section]",
+		"the radio that is selected":               "/radio button",
+		"close the Logs tab":                       "close/button [right of logs/tab]",
+		"the pencil on Ann Lee's message":          "pencil [in ann lee/item]",
+		"to stop the mails, click Unsubscribe":     "unsubscribe",
+		"the Score value":                          "/stated value [next to score]",
+		"the Limit value of api-1":                 "/value [of api 1] [in limit/column]",
+		"the Status filter":                        "status/dropdown",
+		"新增变量的加号":                                  "加号",
+		"Stage notes.md with its plus icon":        "plus/icon [of notes md]",
+		"Save (not Save As)":                       "save",
+		"sort the runs by duration":                "duration/header",
+		"按时长排序":                                    "时长/header",
+		"Turn dark mode off":                       "dark mode/checkbox",
+		"the button for creating a user":           "create a user/button",
+		"在账单对话框里点击保存":                              "保存 [in 账单/dialog]",
+		"Press Confirm to clean the finished jobs": "confirm",
+		"点击暂停，让队列停下来":                              "暂停",
+		"Edit the patient called Waffles":          "edit/button [of waffles/item]",
+		"Open workflow order-6197":                 "order 6197/item",
+		"the Serif font radio":                     "serif/radio button [below font]",
 	} {
 		assert.Contains(t, readings(t, description), want, description)
 	}
@@ -151,6 +155,12 @@ func TestALabelInOtherWordsWinsOverAnIcon(t *testing.T) {
 	}
 	assert.True(t, pictured("Delete"))
 	assert.False(t, pictured("Delete", "Cancel"))
+}
+
+func TestAColourIsNoTopic(t *testing.T) {
+	for _, r := range mustParse(t, "red Cancel button").Guided([]string{"Cancel", "Restart or redeploy"}).Readings {
+		assert.False(t, r.Label == "cancel" && len(r.Looks) == 0, show(r))
+	}
 }
 
 func TestNothingIsTypedIntoALabel(t *testing.T) {

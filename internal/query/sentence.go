@@ -134,6 +134,8 @@ func standsOut(ts, rest tokens) bool {
 		return true
 	case rest[0].folded == "all":
 		return false
+	case rest[0].is("thing") && rest[1:].identifies(): // "Open order A-17"
+		return true
 	case isCJK(first(verb)):
 		return len(verb) > 1 || !isCJK(first(rest))
 	case unicode.IsLower(first(verb)):
@@ -156,7 +158,8 @@ func withoutPurpose(ts tokens, afterVerb bool) []tokens {
 		}
 		_, kindLast := trail(start, kindOf)
 		closed := kindLast && !unicode.IsUpper(first(start[len(start)-1:])) || start[len(start)-1].quoted
-		pictured := (noun{label: start}).own() && Icons(start.withoutThe().key()) != nil && !start[0].is("command", "doing")
+		_, named, _ := lead(start.withoutThe(), known("colour"))
+		pictured := (noun{label: start}).own() && Icons(named.key()) != nil && !start[0].is("command", "doing")
 		closed = closed || pictured // "the pencil to edit the note"
 		_, rest, linked := lead(ts[i:], known("purpose"))
 		if !linked && isCJK(first(ts[i:])) && closed && afterVerb { // "点击导出按钮下载列表", "移到“外观”上展开"
@@ -164,7 +167,9 @@ func withoutPurpose(ts tokens, afterVerb bool) []tokens {
 			linked = true
 		}
 		_, _, doing := lead(rest, known("command", "doing", "verb", "weak-verb", "typing"))
+		doing = doing || len(rest) > 2 && rest[1].is("article") && rest[1].raw == rest[1].folded // "to clean the jobs"
 		_, _, reasoned := lead(ts[i:], known("reason"))
+		reasoned = reasoned || ts[i-1].comma() && ts[i].is("causing")
 		// "Proceed to pay" and "Back to search" are labels.
 		aimed := linked && doing && !unicode.IsUpper(first(rest)) && (closed || afterVerb && (len(rest) > 1 || rest[0].is("doing")))
 		pointed := linked && len(rest) == 0 && isCJK(first(ts[i:]))

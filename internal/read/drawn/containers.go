@@ -176,7 +176,11 @@ func (b *builder) addressed(area image.Rectangle, kind query.Kind, scopes ...que
 func (b *builder) cell(header, row scene.ID, kind query.Kind) (scene.ID, bool) {
 	area, content := b.Cell(b.rect(header), b.rect(row))
 	// What stands over the row's own name may be any heading.
-	if content.Box == b.rect(row) && !b.HeadsColumn(b.rect(header)) && kind != query.Cell {
+	own, head := content.Box == b.rect(row), b.rect(header)
+	if own && !b.HeadsColumn(head) && kind != query.Cell {
+		return 0, false
+	}
+	if content.Box.Overlaps(b.rect(row)) && head.Min.X-content.Box.Min.X > 2*head.Dy() && !ink.Aligned(head, content.Box) { // two cells were read as one
 		return 0, false
 	}
 	// Without the word "cell", an empty one is more likely a row that lacks a link, and

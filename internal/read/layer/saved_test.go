@@ -129,10 +129,10 @@ func TestSavedScreens(t *testing.T) {
 }
 
 func TestThinBackdropsAndGreyPanes(t *testing.T) {
-	for name, path := range saved(t, "more4/screens/pocketbase-[257]@*", "more3/screens/mailpit-2@2") {
+	for name, path := range saved(t, "more4/screens/pocketbase-[257]@*", "more4/screens/airflow-5@1", "more3/screens/mailpit-2@2", "more5/screens/appbuilder-2@2", "more5/screens/bullboard-10@1") {
 		f := load(t, path)
 		var want image.Rectangle
-		if strings.HasPrefix(name, "pocketbase") {
+		if strings.Contains(path, "more4") {
 			want = f.Image.Rect
 		}
 		assert.Equal(t, want, Read(f, ink.Lines(f)).Backdrop, name)

@@ -28,7 +28,7 @@ func (p *plane) topSheet(all []candidate, popups []image.Rectangle) (candidate, 
 	for _, c := range p.staged(all, popups) {
 		odds, _ := fitted().judge(p.clues(c))
 		v := verdict{c, sheet, odds[sheet]}
-		if odds[sheet]+odds[astride] >= sureSheet && v.odds > leastFit && !c.band() {
+		if odds[sheet]+odds[astride] >= sureSheet && v.odds > leastFit && !c.band() && !p.undimmed(c) {
 			sheets = append(sheets, v)
 		}
 		if p.litOnDimmed(c) || p.drawerOnThin(c) {
@@ -67,6 +67,28 @@ func (c candidate) band() bool {
 	top, bottom := c.box.Min.Y <= inner.Min.Y, c.box.Max.Y >= inner.Max.Y
 	across := left == right && top == bottom && left != top
 	return across && math.Abs(c.in.high.at(0.5)-c.out.high.at(0.5)) < squeeze
+}
+
+// undimmed reports whether the ground around c is too bright for a dark backdrop,
+// while a pale one is ruled out too: by something dark under it, or by a dark sheet.
+func (p *plane) undimmed(c candidate) bool {
+	const (
+		white   = 238 // the darkest ground of a light page
+		inky    = 50  // a pale backdrop lifts black further than this
+		darkest = 128 // that a sheet on a pale backdrop is
+	)
+	var around histogram
+	for y := c.stage.Min.Y; y < c.stage.Max.Y; y += tileSize {
+		for x := c.stage.Min.X; x < c.stage.Max.X; x += tileSize {
+			if !image.Pt(x, y).In(c.box) {
+				around[p.GrayAt(x, y).Y]++
+			}
+		}
+	}
+	if around.at(0.5) < white {
+		return false
+	}
+	return c.out.floor() < inky || p.along(c.box.Inset(2*border)).at(0.5) < darkest
 }
 
 // litOnDimmed reports whether c is light up to its sides, with nothing bright

@@ -8,7 +8,7 @@ import (
 )
 
 // onChips returns a tight box around each piece of a line that runs through
-// several chips, or that ends in one, as a title with a tag does.
+// several chips, or that starts or ends with one, as a title with a tag does.
 func onChips(img *image.RGBA, line image.Rectangle, plates []ink.Plate) []image.Rectangle {
 	const tallest = 3 // heights of the line
 	var chips []ink.Plate
@@ -25,13 +25,20 @@ func onChips(img *image.RGBA, line image.Rectangle, plates []ink.Plate) []image.
 	}
 	slices.SortFunc(chips, func(a, b ink.Plate) int { return a.Box.Min.X - b.Box.Min.X })
 	first, last := chips[0].Box, chips[len(chips)-1].Box
-	titled := first.Min.X-line.Min.X > 2*line.Dy()
+	const rim = 2      // pixels
+	const wideChip = 5 // half heights
+	before := image.Rect(line.Min.X, line.Min.Y, first.Min.X-rim, line.Max.Y)
+	after := image.Rect(last.Max.X+rim, line.Min.Y, line.Max.X, line.Max.Y)
+	preceded, followed := first.Min.X-line.Min.X > 2*line.Dy(), line.Max.X-last.Max.X > 2*line.Dy()
 	switch {
-	case line.Max.X-last.Max.X > line.Dy(), !titled && len(chips) < 2: // code in a sentence, or a button
+	case preceded && followed, !preceded && !followed && len(chips) < 2: // code in a sentence, or a button
 		return nil
-	case titled:
-		const rim = 2 // pixels
-		boxes = between(img, image.Rect(line.Min.X, line.Min.Y, first.Min.X-rim, line.Max.Y), nil)
+	case followed && 2*first.Dx() < wideChip*first.Dy(): // the inside of a letter, or an avatar
+		return nil
+	case preceded:
+		boxes = between(img, before, nil)
+	case followed:
+		boxes = between(img, after, nil)
 	}
 	for _, chip := range chips {
 		inner := chip.Box // clear of its round ends

@@ -104,6 +104,11 @@ func (s *Sheet) weigh(label string, suspects []Run, opinions [][]Line) {
 		// "Save" over "As" in one button is no Save button.
 		found.spots[i].Doubtful = p.Doubtful || !s.isPart(p.Box) && (s.wrapped(p.Box) || ink.Cut(s.Frame.Image, p.Box))
 	}
+	// A line that is the label, but for a rim or a bullet, has it as a part too.
+	whole := slices.Clone(found.spots)
+	found.spots = slices.DeleteFunc(found.spots, func(p Spot) bool {
+		return s.isPart(p.Box) && slices.ContainsFunc(whole, func(w Spot) bool { return !s.isPart(w.Box) && ink.Holds(w.Box, p.Box) })
+	})
 	found.spots = append(found.spots, s.stacked(want)...)
 	for i, p := range found.spots {
 		found.spots[i].InProse = s.isPart(p.Box)

@@ -14,7 +14,7 @@ const separators = "/|>›»·•"
 
 var itemNumber = regexp.MustCompile(`^\d{1,3}[.)]$`)
 
-// parts returns the pieces of a line that stand between separators, or are in a link's colour.
+// parts returns the pieces of a line that stand between separators or wide gaps, or are in a link's colour.
 func (s *Sheet) parts(l Run) []Run {
 	if len(l.Words) < 2 {
 		return nil
@@ -24,6 +24,7 @@ func (s *Sheet) parts(l Run) []Run {
 	for i, w := range words {
 		tints[i] = ink.TintOf(s.Frame.Image, w.Box)
 	}
+	wide := wideGaps(words, l.Box.Dy())
 	var parts []Run
 	var part Line
 	var tint ink.Tint
@@ -40,6 +41,9 @@ func (s *Sheet) parts(l Run) []Run {
 			finish(true)
 			continue
 		}
+		if part.Text != "" && wide[i] {
+			finish(true)
+		}
 		if part.Text != "" && tint.Differs(tints[i]) {
 			finish(false)
 		}
@@ -51,6 +55,22 @@ func (s *Sheet) parts(l Run) []Run {
 	}
 	finish(false)
 	return parts
+}
+
+// wideGaps reports, for each word of a line that is h high, whether far more than
+// the line's own blank stands before it, as between tabs that are set close.
+func wideGaps(words []Word, h int) []bool {
+	const blanks = 2.5
+	gaps := make([]int, len(words))
+	for i := 1; i < len(words); i++ {
+		gaps[i] = words[i].Box.Min.X - words[i-1].Box.Max.X
+	}
+	blank := slices.Min(gaps[1:])
+	wide := make([]bool, len(words))
+	for i, gap := range gaps {
+		wide[i] = blank > 0 && gap >= h && float64(gap) >= blanks*float64(blank) && !HasHan(words[i].Text)
+	}
+	return wide
 }
 
 // placed returns the words of l with their sides moved to the gaps in its ink.
