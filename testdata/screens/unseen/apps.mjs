@@ -74,6 +74,7 @@ export default [
     name: 'sbadmin',
     install: unpack('startbootstrap-sb-admin-2@4.1.4'),
     start: serve,
+    drop: any(/-4\/icon\/user/, /other-state\/Profile/), // the avatar could be meant
     states: [
       { name: '1', path: '/index.html' },
       { name: '2', path: '/tables.html' },
@@ -87,7 +88,7 @@ export default [
   },
   {
     name: 'piccolo',
-    install: pip('piccolo-admin==1.14.0 "piccolo[sqlite]" uvicorn'),
+    install: pip('piccolo-admin==1.14.0 "piccolo[sqlite]==1.40.0" piccolo-api==1.11.0 uvicorn==0.58.0'),
     start: `rm -f library.db; ${write('library.py', library)}exec venv/bin/python library.py`,
     async prepare(page, { dark, locale }) {
       await stored(page, { darkMode: String(!!dark), piccoloAdminDefaultLanguage: locale ? 'zh-CN' : 'en' });
@@ -98,6 +99,9 @@ export default [
       await page.waitForSelector('.sidebar');
     },
     shapes: { '6d10': 'home', '1402': 'dots', '7cdd': 'trash', '935d': 'edit', '3c85': 'sign-out', 'bb9d': 'info' },
+    drop: any(/no-icon\/settings|-11\/.*no-icon\/calendar|-7\/.*no-icon\/download/, // drawn, or a like icon is
+      /-[58]\/icon\/table/, // part of the control
+      /word-added\/(保存|创建|排序|更新)|other-state\/Create|-13\/.*other-state\/保存|-11\/.*other-state\/添加行/), // a person could find these
     states: [
       { name: '1', path: '/#/member/' },
       { name: '2', path: '/#/book/', dark: true, steps: ['a.button:has(.fa-filter)'] },
@@ -123,6 +127,8 @@ export default [
     ready: 'header',
     shapes: { 'fe87': 'search', '72d6': 'settings', '1ada': 'info', 'a916': 'sun', '8959': 'home', '03c8': 'bug', '7da5': 'download', '33a6': 'clock',
       '8fbf': 'copy', '7a66': 'moon', '2ac2': 'close', 'f535': 'lock' },
+    drop: any(/word-added\/(npm|yarn) settings/, // a person could find these
+      /-7\/.*behind-modal/), // the backdrop is hard to see
     states: [
       { name: '1' },
       { name: '2', path: '/-/web/detail/birch-forms', dpr: 2, steps: ['[role=tab] >> nth=2'] },
@@ -149,6 +155,9 @@ export default [
         'a7ea0e91': 'info', 'c9055257': 'copy', '2b80e5e8': 'calendar' });
     },
     ready: 'a[href="/runs"]',
+    drop: any(/-1\/.*icon-twice\/clock|-[25]\/icon\/refresh|-[28]\/.*icon\/copy|-8\/.*no-icon\/edit/, // icons that can be read in two ways
+      /field\/Search filters/, // part of the input
+      /-7\/.*word-added\/.* settings|word-added\/yeast_stock details/), // a person could find these
     states: [
       { name: '1', path: '/runs', steps: [wait('text=morning_bake')] },
       { name: '2', path: '/assets', dpr: 2, steps: [wait('text=flour_stock')] },
