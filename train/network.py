@@ -3,6 +3,7 @@
 The gate tells marks from text and clutter by their setting. The namer names those that pass, by their picture and by what the gate saw.
 """
 
+import itertools
 import struct
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def layers(key: jax.Array, shapes: list[tuple[int, int]]) -> list[Layer]:
 
 
 def new_gate(key: jax.Array) -> list[Layer]:
-    return layers(key, list(zip(GATE, GATE[1:], strict=False)))
+    return layers(key, list(itertools.pairwise(GATE)))
 
 
 def new_namer(key: jax.Array, classes: int) -> list[Layer]:

@@ -100,9 +100,7 @@ LIBRARIES = {
             element("radio"),
             '<div class="el-switch [|is-checked]"><span class="el-switch__core"></span></div>',
         ),
-        Library(
-            ["fomantic-ui-css/components/checkbox.css"], fomantic("checkbox", ""), fomantic("radio", "radio"), fomantic("checkbox", "toggle")
-        ),
+        Library(["fomantic-ui-css/components/checkbox.css"], fomantic("checkbox", ""), fomantic("radio", "radio"), fomantic("checkbox", "toggle")),
         plain("daisyui/dist/full.css", 'class="checkbox checkbox-sm"', 'class="radio radio-sm"', 'class="toggle toggle-sm"'),
         Library(
             ["@materializecss/materialize/dist/css/materialize.min.css"],

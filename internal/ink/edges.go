@@ -76,51 +76,26 @@ func extend(spans []span, x, y int32) []span {
 	return append(spans, span{y, x, x + 1})
 }
 
-// sets is a union-find over indexes.
-type sets []int
-
-func newSets(n int) sets {
-	s := make(sets, n)
-	for i := range s {
-		s[i] = i
-	}
-	return s
-}
-
-// root returns the lowest index in i's set.
-func (s sets) root(i int) int {
-	for s[i] != i {
-		s[i] = s[s[i]]
-		i = s[i]
-	}
-	return i
-}
-
-func (s sets) join(i, j int) {
-	i, j = s.root(i), s.root(j)
-	s[max(i, j)] = min(i, j)
-}
-
 // connect groups spans, given row by row, into blobs, ordered by their tops.
 func connect(spans []span) []blob {
-	s := newSets(len(spans))
+	s := NewSets(len(spans))
 	above := 0
 	for i, cur := range spans {
 		for spans[above].y < cur.y-1 || spans[above].y == cur.y-1 && spans[above].x1 < cur.x0 {
 			above++
 		}
 		for j := above; spans[j].y < cur.y && spans[j].x0 <= cur.x1; j++ {
-			s.join(i, j)
+			s.Join(i, j)
 		}
 	}
 	var blobs []blob
 	index := make([]int, len(spans))
 	for i, cur := range spans {
-		if s.root(i) == i {
+		if s.Root(i) == i {
 			index[i] = len(blobs)
 			blobs = append(blobs, blob{})
 		}
-		b := &blobs[index[s.root(i)]]
+		b := &blobs[index[s.Root(i)]]
 		b.box = b.box.Union(image.Rect(int(cur.x0), int(cur.y), int(cur.x1), int(cur.y)+1))
 		b.pixels += int(cur.x1 - cur.x0)
 		b.spans = append(b.spans, cur)

@@ -153,7 +153,7 @@ func merge(img *image.RGBA, runs []run, together func(tall, short image.Rectangl
 	for i, r := range runs {
 		cells(r.box, func(p image.Point) { grid[p] = append(grid[p], i) })
 	}
-	s := newSets(len(runs))
+	s := NewSets(len(runs))
 	for i, r := range runs {
 		reach := image.Pt(r.box.Dy()*5/4, r.box.Dy()/3+1)
 		cells(image.Rectangle{r.box.Min.Sub(reach), r.box.Max.Add(reach)}, func(p image.Point) {
@@ -162,8 +162,8 @@ func merge(img *image.RGBA, runs []run, together func(tall, short image.Rectangl
 				if r.clashes(runs[j]) || r.dwarfs(runs[j]) {
 					continue
 				}
-				if b.Dy() <= r.box.Dy() && s.root(i) != s.root(j) && together(r.box, b) && !Walled(img, r.box, b) {
-					s.join(i, j)
+				if b.Dy() <= r.box.Dy() && s.Root(i) != s.Root(j) && together(r.box, b) && !Walled(img, r.box, b) {
+					s.Join(i, j)
 				}
 			}
 		})
@@ -171,12 +171,12 @@ func merge(img *image.RGBA, runs []run, together func(tall, short image.Rectangl
 	var merged []run
 	index := make([]int, len(runs))
 	for i, r := range runs {
-		if s.root(i) == i {
+		if s.Root(i) == i {
 			index[i] = len(merged)
 			merged = append(merged, r)
 			continue
 		}
-		m := &merged[index[s.root(i)]]
+		m := &merged[index[s.Root(i)]]
 		m.box, m.parts, m.free = m.box.Union(r.box), append(m.parts, r.parts...), m.free || r.free
 		m.contrast = max(m.contrast, r.contrast)
 	}

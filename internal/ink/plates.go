@@ -35,7 +35,7 @@ func Plates(img *image.RGBA, barriers []image.Rectangle) []Plate {
 	}
 	extents := make([]extent, len(spans))
 	for i, s := range spans {
-		e := &extents[sets.root(i)]
+		e := &extents[sets.Root(i)]
 		if !e.box.Empty() && e.last.y == s.y {
 			e.enclosed += int(s.x1 - e.last.x1)
 		} else {
@@ -57,7 +57,7 @@ func Plates(img *image.RGBA, barriers []image.Rectangle) []Plate {
 }
 
 // surfaces cuts each row of img into spans of one colour, and joins those that continue each other.
-func surfaces(img *image.RGBA, barriers []image.Rectangle) ([]span, sets) {
+func surfaces(img *image.RGBA, barriers []image.Rectangle) ([]span, Sets) {
 	const leastSpan = 2 // pixels; what is narrower is a line or the rim of a glyph
 	var spans []span
 	width := img.Rect.Dx()
@@ -80,7 +80,7 @@ func surfaces(img *image.RGBA, barriers []image.Rectangle) ([]span, sets) {
 			start = x
 		}
 	}
-	joined := newSets(len(spans))
+	joined := NewSets(len(spans))
 	above := 0
 	for i, s := range spans {
 		for spans[above].y < s.y-1 || spans[above].y == s.y-1 && spans[above].x1 <= s.x0 {
@@ -90,7 +90,7 @@ func surfaces(img *image.RGBA, barriers []image.Rectangle) ([]span, sets) {
 			x0, x1 := int(max(s.x0, spans[j].x0)), int(min(s.x1, spans[j].x1))
 			x := (x0 + x1) / 2
 			if x1-x0 >= leastSpan && pixel.Distance(at(img, x, int(s.y)), at(img, x, int(s.y)-1)) <= seam {
-				joined.join(i, j)
+				joined.Join(i, j)
 			}
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/ink"
 )
 
 // Colour differences are in one channel, out of 255. Lengths are in cells, which
@@ -115,18 +116,18 @@ func ramp(pix []uint8, i, by int) bool {
 
 // connect makes a patch of each set of runs that touch.
 func (g *grid) connect(runs []run) {
-	sets := newSets(len(runs))
+	sets := ink.NewSets(len(runs))
 	above := 0
 	for i, r := range runs {
 		for runs[above].y < r.y-1 || runs[above].y < r.y && runs[above].x1 <= r.x0 {
 			above++
 		}
 		for j := above; runs[j].y < r.y && runs[j].x0 < r.x1; j++ {
-			sets.join(i, j)
+			sets.Join(i, j)
 		}
 	}
 	g.patches = make([]patch, 1)
-	for _, set := range sets.all() {
+	for _, set := range sets.All() {
 		area := 0
 		for _, i := range set {
 			area += runs[i].x1 - runs[i].x0
@@ -267,39 +268,6 @@ func (g *grid) paint(runs []run) patch {
 	mean := meanFrom(0)
 	lit := meanFrom(light(mean) - sameColour)
 	return patch{colour: lit, spread: lit.from(mean)}
-}
-
-// sets is a union-find over the numbers below its length.
-type sets []int
-
-func newSets(n int) sets {
-	s := make(sets, n)
-	for i := range s {
-		s[i] = i
-	}
-	return s
-}
-
-func (s sets) root(i int) int {
-	for s[i] != i {
-		s[i] = s[s[i]]
-		i = s[i]
-	}
-	return i
-}
-
-func (s sets) join(i, j int) {
-	i, j = s.root(i), s.root(j)
-	s[max(i, j)] = min(i, j)
-}
-
-// all returns the members of each set, in order.
-func (s sets) all() [][]int {
-	members := make([][]int, len(s))
-	for i := range s {
-		members[s.root(i)] = append(members[s.root(i)], i)
-	}
-	return slices.DeleteFunc(members, func(m []int) bool { return m == nil })
 }
 
 func abs(n int) int { return max(n, -n) }

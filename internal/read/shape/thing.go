@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 
+	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
 )
 
@@ -56,17 +57,17 @@ func (t *thing) boxiness() float64 { return t.hull.area() / float64(pixel.Area(t
 
 // findGrounds gives each patch its sheet, and returns the grounds, smallest first.
 func (g *grid) findGrounds() []*sheet {
-	sets := newSets(len(g.patches))
+	sets := ink.NewSets(len(g.patches))
 	for _, s := range g.seams {
 		if 2*s.alike > s.length && s.alike > maxLine {
-			sets.join(int(s.a), int(s.b))
+			sets.Join(int(s.a), int(s.b))
 			a, b := &g.patches[s.a], &g.patches[s.b]
 			a.tiled += s.alike * count(b.area < tileRatio*a.area)
 			b.tiled += s.alike * count(a.area < tileRatio*b.area)
 		}
 	}
 	var grounds []*sheet
-	for _, set := range sets.all() {
+	for _, set := range sets.All() {
 		s, largest := &sheet{}, 0
 		for _, i := range set {
 			p := &g.patches[i]
@@ -188,14 +189,14 @@ func (g *grid) eachSeam(things []*thing, visit func(s seam, i, j int)) {
 
 // merge makes one thing of each linked set of them that has no dents.
 func (g *grid) merge(things []*thing, linked func(s seam, a, b *thing) bool) []*thing {
-	sets := newSets(len(things))
+	sets := ink.NewSets(len(things))
 	g.eachSeam(things, func(s seam, i, j int) {
 		if linked(s, things[i], things[j]) {
-			sets.join(i, j)
+			sets.Join(i, j)
 		}
 	})
 	var merged []*thing
-	for _, set := range sets.all() {
+	for _, set := range sets.All() {
 		var parts []*thing
 		var ids []int32
 		for _, i := range set {
