@@ -57,11 +57,11 @@ def descend(net: list[Layer], loss: Callable[..., jax.Array], batch: Callable[[]
     # XLA runs convolutions far more slowly within a compiled loop, so the loop over slices stays in Python.
     slope = jax.jit(jax.value_and_grad(loss))
 
-    @jax.jit
-    def step(net: list[Layer], state: Any, slopes: Any) -> Any:
+    def update(net: list[Layer], state: Any, slopes: Any) -> Any:
         changes, state = optimiser.update(jax.tree.map(lambda *parts: sum(parts) / len(parts), *slopes), state, net)
         return optax.apply_updates(net, changes), state
 
+    step = jax.jit(update)
     state, recent = optimiser.init(net), []
     for number in range(1, steps + 1):
         arrays = batch()
