@@ -28,7 +28,7 @@ func placeClues(r, stage image.Rectangle) []float64 {
 	top, bottom := r.Min.Y-stage.Min.Y, stage.Max.Y-r.Max.Y
 	return []float64{
 		soft(r.Dx()), soft(r.Dy()), float64(r.Dx()) / float64(stage.Dx()), float64(r.Dy()) / float64(stage.Dy()),
-		soft(abs(left-right) / tileSize), soft(abs(top-bottom) / tileSize), soft(min(left, right)), soft(max(left, right)), soft(top), soft(bottom),
+		soft(pixel.Abs(left-right) / tileSize), soft(pixel.Abs(top-bottom) / tileSize), soft(min(left, right)), soft(max(left, right)), soft(top), soft(bottom),
 	}
 }
 
@@ -77,7 +77,7 @@ func (p *plane) sideClues(r image.Rectangle) []float64 {
 				y := side.y + depth*side.out + min(side.out, 0)
 				for x := x0; x < x1; x += 2 {
 					h[a.at(x, y)]++
-					if abs(a.at(x, y)-a.at(x+2, y)) > 2*trace {
+					if pixel.Abs(a.at(x, y)-a.at(x+2, y)) > 2*trace {
 						changes++
 					}
 				}
@@ -122,8 +122,8 @@ func (p *plane) contentClues(r image.Rectangle, frames []image.Rectangle) []floa
 	}
 	var parents, parts, alike, aligned, extended int
 	for _, f := range frames {
-		flush := abs(f.Min.X-r.Min.X) <= border && abs(f.Max.X-r.Max.X) <= border
-		level := abs(f.Min.Y-r.Min.Y) <= border && abs(f.Max.Y-r.Max.Y) <= border
+		flush := pixel.Abs(f.Min.X-r.Min.X) <= border && pixel.Abs(f.Max.X-r.Max.X) <= border
+		level := pixel.Abs(f.Min.Y-r.Min.Y) <= border && pixel.Abs(f.Max.Y-r.Max.Y) <= border
 		switch {
 		case f == r:
 		case r.In(f.Inset(-border)) && (flush || level):
@@ -134,7 +134,7 @@ func (p *plane) contentClues(r image.Rectangle, frames []image.Rectangle) []floa
 			parts++
 		case flush || level:
 			alike++
-		case abs(f.Min.X-r.Min.X) <= 1 || abs(f.Max.X-r.Max.X) <= 1 || abs(f.Min.Y-r.Min.Y) <= 1:
+		case pixel.Abs(f.Min.X-r.Min.X) <= 1 || pixel.Abs(f.Max.X-r.Max.X) <= 1 || pixel.Abs(f.Min.Y-r.Min.Y) <= 1:
 			aligned++
 		}
 	}

@@ -46,7 +46,7 @@ func (a *axis) at(x, y int) int {
 }
 
 // step returns how far the level at (x, y) is from that of the pixel above.
-func (a *axis) step(x, y int) int { return abs(a.at(x, y) - a.at(x, y-1)) }
+func (a *axis) step(x, y int) int { return pixel.Abs(a.at(x, y) - a.at(x, y-1)) }
 
 // sharp reports whether the level steps between (x, y) and the pixel above, and does not merely slope as a shadow does.
 func (a *axis) sharp(x, y int) bool {
@@ -105,7 +105,9 @@ func (a *axis) edges() []edge {
 	slices.SortStableFunc(found, func(a, b edge) int { return cmp.Compare(b.x1-b.x0, a.x1-a.x0) })
 	var kept []edge
 	for _, e := range found {
-		twin := func(k edge) bool { return abs(k.y-e.y) < border && abs(k.x0-e.x0)+abs(k.x1-e.x1) <= 2*border }
+		twin := func(k edge) bool {
+			return pixel.Abs(k.y-e.y) < border && pixel.Abs(k.x0-e.x0)+pixel.Abs(k.x1-e.x1) <= 2*border
+		}
 		if len(kept) < maxEdges && !slices.ContainsFunc(kept, twin) {
 			kept = append(kept, e)
 		}
@@ -182,7 +184,7 @@ func (p *plane) frames() []image.Rectangle {
 					continue
 				}
 				try(e.y, f.y, x0, x1)
-				if abs(e.x0-f.x0)+abs(e.x1-f.x1) > 2*border {
+				if pixel.Abs(e.x0-f.x0)+pixel.Abs(e.x1-f.x1) > 2*border {
 					try(e.y, f.y, min(e.x0, f.x0), max(e.x1, f.x1))
 				}
 			}

@@ -86,7 +86,7 @@ func buttonsBeside(f *coords.Frame, label image.Rectangle, lines []image.Rectang
 		shape, ok := ink.Shape(f, l)
 		gap := ink.Gap(own, shape).X
 		beside := gap > label.Dy()/4 && gap <= buttonGap*label.Dy()
-		if ok && beside && abs(shape.Dy()-own.Dy()) <= label.Dy()/2 {
+		if ok && beside && pixel.Abs(shape.Dy()-own.Dy()) <= label.Dy()/2 {
 			peers = append(peers, l)
 		}
 	}
@@ -99,7 +99,7 @@ func buttonsBeside(f *coords.Frame, label image.Rectangle, lines []image.Rectang
 func itemsWith(f *coords.Frame, label image.Rectangle, lines []image.Rectangle) []image.Rectangle {
 	h, ground := label.Dy(), ink.Background(f.Image, label)
 	column := slices.DeleteFunc(slices.Clone(lines), func(l image.Rectangle) bool {
-		return abs(l.Min.X-label.Min.X) > h/4 || l.Overlaps(label) || !sized(label, l)
+		return pixel.Abs(l.Min.X-label.Min.X) > h/4 || l.Overlaps(label) || !sized(label, l)
 	})
 	slices.SortFunc(column, func(a, b image.Rectangle) int { return ink.Gap(a, label).Y - ink.Gap(b, label).Y })
 	var items []image.Rectangle

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/pixel"
 )
 
 const (
@@ -68,7 +69,7 @@ func (p *plane) addTile(img *image.RGBA, box image.Rectangle) {
 		for x := 1; x <= tileSize; x++ {
 			v := int(row[x])
 			high, low, sum = max(high, v), min(low, v), sum+v
-			across, down = max(across, abs(v-int(row[x-1]))), max(down, abs(v-int(above[x])))
+			across, down = max(across, pixel.Abs(v-int(row[x-1]))), max(down, pixel.Abs(v-int(above[x])))
 		}
 	}
 	if min(across, down) == 0 || high-low < 2*trace || min(across, down)*tileSize < high-low {
@@ -150,5 +151,3 @@ func (g *gamut) floor() float64   { return g.low.at(stray) }
 func (g *gamut) beyond(other *gamut) float64 {
 	return max(g.ceiling()-other.ceiling(), other.floor()-g.floor())
 }
-
-func abs(n int) int { return max(n, -n) }

@@ -95,7 +95,7 @@ func (p *plane) undimmed(c candidate) bool {
 // in the rest of its stage. That is a backdrop, wherever on it the sheet stands.
 // With next to nothing around it, the sheet must stand in the middle.
 func (p *plane) litOnDimmed(c candidate) bool {
-	centred := abs(pixel.Center(c.box).X-pixel.Center(c.stage).X) <= 2*border
+	centred := pixel.Abs(pixel.Center(c.box).X-pixel.Center(c.stage).X) <= 2*border
 	if c.out.count < fewMarks && !centred || c.out.ceiling() > dimmed || share(c.box, c.stage) > maxPlain {
 		return false
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
 )
 
 // Lengths are in cells.
@@ -41,7 +42,7 @@ func (r row) box(t *thing) image.Rectangle { return upright(t.Box, r.lying) }
 
 func (r row) stands(t *thing) bool {
 	b := r.box(t)
-	return abs(b.Max.Y-r.base) <= onBase || abs(b.Min.Y-r.base) <= onBase
+	return pixel.Abs(b.Max.Y-r.base) <= onBase || pixel.Abs(b.Min.Y-r.base) <= onBase
 }
 
 // findBars marks the bars of charts, which it numbers from after charts.
@@ -77,7 +78,7 @@ func rowsOf(blocks []*thing, lying bool) []row {
 		thickness := r.box(first).Dx()
 		r.base, r.feet = r.box(first).Max.Y, nil
 		for _, t := range blocks {
-			if r.stands(t) && abs(r.box(t).Dx()-thickness) <= aligned && t.ground == first.ground {
+			if r.stands(t) && pixel.Abs(r.box(t).Dx()-thickness) <= aligned && t.ground == first.ground {
 				r.feet = append(r.feet, t)
 				used[t] = used[t] || r.box(t).Max.Y == r.base
 			}
@@ -134,7 +135,7 @@ func (r row) charted() Fit {
 // commonest returns how many of the lengths are about the same, at most.
 func commonest(lengths []int) (most int) {
 	for _, length := range lengths {
-		same := slices.DeleteFunc(slices.Clone(lengths), func(other int) bool { return abs(other-length) > 2*aligned })
+		same := slices.DeleteFunc(slices.Clone(lengths), func(other int) bool { return pixel.Abs(other-length) > 2*aligned })
 		most = max(most, len(same))
 	}
 	return most
@@ -203,7 +204,7 @@ func (r row) stack(foot *thing, chart int, blocks []*thing) []*thing {
 		top := stack[len(stack)-1]
 		next := slices.IndexFunc(blocks, func(t *thing) bool {
 			a, b := r.box(top), r.box(t)
-			inLine := abs(a.Min.X-b.Min.X) <= aligned && abs(a.Max.X-b.Max.X) <= aligned
+			inLine := pixel.Abs(a.Min.X-b.Min.X) <= aligned && pixel.Abs(a.Max.X-b.Max.X) <= aligned
 			if t.Chart != 0 || t.drop || !inLine || r.stands(t) && r.box(t).Dy() > onBase {
 				return false
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
 )
 
 // Colour differences are in one channel, out of 255. Lengths are in cells, which
@@ -107,7 +108,7 @@ func ramp(pix []uint8, i, by int) bool {
 	}
 	for k := range 3 {
 		before, after := int(b[k])-int(a[k]), int(c[k])-int(b[k])
-		if abs(after-before) > maxBend || abs(after+before) > maxSlope {
+		if pixel.Abs(after-before) > maxBend || pixel.Abs(after+before) > maxSlope {
 			return false
 		}
 	}
@@ -269,8 +270,6 @@ func (g *grid) paint(runs []run) patch {
 	lit := meanFrom(light(mean) - sameColour)
 	return patch{colour: lit, spread: lit.from(mean)}
 }
-
-func abs(n int) int { return max(n, -n) }
 
 func count(yes bool) int {
 	if yes {

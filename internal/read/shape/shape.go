@@ -8,6 +8,7 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
 )
 
 // Fit says how well a name suits a thing.
@@ -59,7 +60,7 @@ func (s Shape) Is(colour string) Fit {
 }
 
 // Length returns how far a bar reaches along the way that it grows.
-func (s Shape) Length() int { return abs(s.Grows.X*s.Box.Dx() + s.Grows.Y*s.Box.Dy()) }
+func (s Shape) Length() int { return pixel.Abs(s.Grows.X*s.Box.Dx() + s.Grows.Y*s.Box.Dy()) }
 
 // minSide is the least width and height of a shape that is not in a chart, in cells.
 const minSide = 7

@@ -283,7 +283,7 @@ func (g *grid) outline(t *thing) Colour {
 		// Rays leave the outermost cells of rows and of columns, in turn.
 		dir := [...]image.Point{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}[i%4]
 		along := t.Box.Size().Sub(image.Pt(1, 1)).Mul(i/4 + 2).Div(rays/4 + 3)
-		from := t.Box.Min.Add(image.Pt(along.X*abs(dir.Y)+max(dir.X, 0)*(t.Box.Dx()-1), along.Y*abs(dir.X)+max(dir.Y, 0)*(t.Box.Dy()-1)))
+		from := t.Box.Min.Add(image.Pt(along.X*pixel.Abs(dir.Y)+max(dir.X, 0)*(t.Box.Dx()-1), along.Y*pixel.Abs(dir.X)+max(dir.Y, 0)*(t.Box.Dy()-1)))
 		for from.In(t.Box) && !g.owns(t, from) {
 			from = from.Sub(dir)
 		}
