@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -30,7 +29,7 @@ func locateCommand() *cobra.Command {
 	f := &finder{}
 	cmd := f.command("locate DESCRIPTION... (--image FILE | --url URL | --cdp URL)", "Print where things are, without clicking")
 	cmd.Example = `  descry locate "the Save button" "Edit in the row of Order 1042" --image shot.png --dpr 2 --json`
-	cmd.Flags().StringVar(&f.source.image, "image", "", "look in this PNG, JPEG or WebP `file`; - is standard input")
+	f.source.imageFlag(cmd)
 	return cmd
 }
 
@@ -97,9 +96,8 @@ func (f *finder) open(cmd *cobra.Command, descriptions []string) (find findFunc,
 	if err := f.source.check(choices); err != nil {
 		return nil, nil, err
 	}
-	in, _ := os.Stat(f.source.image) // loading it reports any failure
-	if out, err := os.Stat(f.out); err == nil && os.SameFile(in, out) {
-		return nil, nil, usagef("--out would overwrite the screenshot %s; name another file", f.source.image)
+	if err := f.source.spares(f.out); err != nil {
+		return nil, nil, err
 	}
 	d, err := newClient(f.opts)
 	if err != nil {

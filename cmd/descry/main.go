@@ -51,6 +51,7 @@ Exit status: 0 all found; 1 refused; 2 bad usage or input; 3 the browser, the mo
 	root.AddCommand(
 		locateCommand(),
 		clickCommand(),
+		seeCommand(),
 		runCommand(),
 		evalCommand(),
 		serveCommand(),

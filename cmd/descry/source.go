@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +31,19 @@ func (s *source) browserFlags(cmd *cobra.Command, o *descry.Options) {
 	f.Var(parsed[float64]{&o.DPR, setting.Ratio, "number"}, "dpr", "device pixel ratio (for --url, DESCRY_DPR; default 1)")
 	launchFlags(cmd, o)
 	s.given = o
+}
+
+func (s *source) imageFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&s.image, "image", "", "look in this PNG, JPEG or WebP `file`; - is standard input")
+}
+
+// spares refuses an --out that is the screenshot itself.
+func (s *source) spares(out string) error {
+	in, _ := os.Stat(s.image) // loading it reports any failure
+	if existing, err := os.Stat(out); err == nil && os.SameFile(in, existing) {
+		return usagef("--out would overwrite the screenshot %s; name another file", s.image)
+	}
+	return nil
 }
 
 // launchFlags adds the flags of every command that may launch a browser.

@@ -11,6 +11,7 @@ import (
 
 	xdraw "golang.org/x/image/draw"
 	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
 	"golang.org/x/image/font/inconsolata"
 	"golang.org/x/image/math/fixed"
 
@@ -33,7 +34,7 @@ type Mark struct {
 // rejected candidates boxed in red, and refusals listed in the top left corner.
 func PNG(frame *coords.Frame, marks ...Mark) ([]byte, error) {
 	green, red := color.RGBA{0x00, 0x8a, 0x3e, 0xff}, color.RGBA{0xd0, 0x21, 0x2b, 0xff}
-	c := canvas{pixel.Clone(frame.Image), max(int(math.Round(frame.Scale())), 1)}
+	c := newCanvas(frame)
 	var refusals image.Point
 	for _, m := range marks {
 		for _, candidate := range m.Candidates {
@@ -51,14 +52,52 @@ func PNG(frame *coords.Frame, marks ...Mark) ([]byte, error) {
 		c.fill(image.Rectangle{p, p}.Inset(-3*c.unit), green)
 		c.caption(m.Caption, box.Inset(-2*c.unit), green)
 	}
-	var buf bytes.Buffer
-	err := png.Encode(&buf, c.img)
-	return buf.Bytes(), err
+	return c.png()
+}
+
+// Tag is an element to be drawn.
+type Tag struct {
+	// Caption is a few digits.
+	Caption string
+	Box     coords.Box
+	// Holder is set for a container, and Faint for what has no description.
+	Holder, Faint bool
+}
+
+// Tagged returns the frame with containers boxed in blue, what is faint in grey and the rest in green.
+func Tagged(frame *coords.Frame, tags []Tag) ([]byte, error) {
+	c := newCanvas(frame)
+	colourOf := func(t Tag) color.Color {
+		switch {
+		case t.Holder:
+			return color.RGBA{0x24, 0x56, 0xd6, 0xff}
+		case t.Faint:
+			return color.RGBA{0x77, 0x77, 0x77, 0xff}
+		}
+		return color.RGBA{0x00, 0x8a, 0x3e, 0xff}
+	}
+	for _, t := range tags {
+		c.outline(frame.Rect(t.Box), 1, colourOf(t))
+	}
+	for _, t := range tags {
+		c.corner(t.Caption, frame.Rect(t.Box), t.Holder, colourOf(t))
+	}
+	return c.png()
 }
 
 type canvas struct {
 	img  *image.RGBA
 	unit int // image pixels in a line one CSS pixel wide
+}
+
+func newCanvas(frame *coords.Frame) canvas {
+	return canvas{pixel.Clone(frame.Image), max(int(math.Round(frame.Scale())), 1)}
+}
+
+func (c canvas) png() ([]byte, error) {
+	var buf bytes.Buffer
+	err := png.Encode(&buf, c.img)
+	return buf.Bytes(), err
 }
 
 func (c canvas) fill(r image.Rectangle, colour color.Color) {
@@ -77,12 +116,7 @@ func (c canvas) outline(r image.Rectangle, width int, colour color.Color) {
 // caption writes text below box, or above it at the foot of the image, and
 // returns where.
 func (c canvas) caption(text string, box image.Rectangle, colour color.Color) image.Rectangle {
-	d := font.Drawer{Src: image.White, Face: inconsolata.Bold8x16, Dot: fixed.P(4, 14)}
-	tag := image.NewRGBA(image.Rect(0, 0, d.MeasureString(text).Ceil()+8, 19))
-	canvas{img: tag}.fill(tag.Rect, colour)
-	d.Dst = tag
-	d.DrawString(text)
-
+	tag := written(text, inconsolata.Bold8x16, image.Pt(4, 14), 19, colour)
 	size := tag.Rect.Max.Mul(c.unit)
 	at := image.Pt(max(min(box.Min.X, c.img.Rect.Max.X-size.X), 0), box.Max.Y)
 	if at.Y+size.Y > c.img.Rect.Max.Y {
@@ -91,4 +125,25 @@ func (c canvas) caption(text string, box image.Rectangle, colour color.Color) im
 	place := image.Rectangle{at, at.Add(size)}
 	xdraw.NearestNeighbor.Scale(c.img, place, tag, tag.Rect, draw.Src, nil)
 	return place
+}
+
+// corner writes small text over the top right corner of box, or inside it.
+func (c canvas) corner(text string, box image.Rectangle, inside bool, colour color.Color) {
+	tag := written(text, basicfont.Face7x13, image.Pt(1, 10), 11, colour)
+	size := tag.Rect.Max.Mul(c.unit)
+	at := image.Pt(max(min(box.Max.X, c.img.Rect.Max.X)-size.X, 0), max(box.Min.Y-size.Y, 0))
+	if inside {
+		at.Y = max(box.Min.Y, 0)
+	}
+	xdraw.NearestNeighbor.Scale(c.img, image.Rectangle{at, at.Add(size)}, tag, tag.Rect, draw.Src, nil)
+}
+
+// written returns text in white on a colour, with its baseline starting at dot.
+func written(text string, face font.Face, dot image.Point, height int, colour color.Color) *image.RGBA {
+	d := font.Drawer{Src: image.White, Face: face, Dot: fixed.P(dot.X, dot.Y)}
+	tag := image.NewRGBA(image.Rect(0, 0, d.MeasureString(text).Ceil()+2*dot.X, height))
+	canvas{img: tag}.fill(tag.Rect, colour)
+	d.Dst = tag
+	d.DrawString(text)
+	return tag
 }

@@ -62,15 +62,17 @@ func TestLooksAndLooseWords(t *testing.T) {
 
 func TestDescribe(t *testing.T) {
 	w := write(t, orders)
+	edit, rows := []string{"Edit"}, []Place{{Link: InRow, Name: "$900"}, {Link: InRow, Name: "Order 1042"}}
 	for _, c := range []struct {
 		node  string
 		thing Subject
 		want  string
 	}{
-		{"edit2", Subject{Label: "Edit", Nouns: []string{"button"}, Rows: []string{"$900", "Order 1042"}}, `"Edit" in the row of "Order 1042"`},
-		{"edit2", Subject{Label: "Edit", Nouns: []string{"button"}}, `the second "Edit" button`},
-		{"row3", Subject{Label: "Order 1043", Nouns: []string{"row"}}, `the "Order 1043" row`},
-		{"edit1", Subject{Label: "Erase"}, ""},
+		{"edit2", Subject{Labels: edit, Nouns: []string{"", "button"}, Places: rows}, `"Edit" in the row of "Order 1042"`},
+		{"edit2", Subject{Labels: edit, Nouns: []string{"button"}, Places: rows, Order: 2}, `the Edit button in the row of "Order 1042"`},
+		{"edit2", Subject{Labels: edit, Nouns: []string{"button"}}, `the second Edit button`},
+		{"row3", Subject{Labels: []string{"Order 1043"}, Nouns: []string{"row"}}, `the "Order 1043" row`},
+		{"edit1", Subject{Labels: []string{"Erase"}, Nouns: []string{""}}, ""},
 		{"edit1", Subject{}, ""},
 	} {
 		assert.Equal(t, c.want, Describe(c.thing, func(q query.Query) bool { return w.outcome(q) == c.node }))

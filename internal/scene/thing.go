@@ -18,6 +18,8 @@ type Thing struct {
 	Point    coords.Point
 	// Label is its text or its caption, and Value is what a field shows.
 	Label, Value string
+	// Category is the name on the axis of a bar. Only a layout has it.
+	Category string
 	// Unclear is set if the label may well be misread, or be no text at all.
 	Unclear bool
 	// Icon names its picture, if that is sure. Icons has the chance of each class that it may be.
@@ -27,6 +29,14 @@ type Thing struct {
 	Colour, Form string
 	Looks        map[string]Fit
 	State        State
+}
+
+// Layout is all that a screenshot shows.
+type Layout struct {
+	// Things are in reading order.
+	Things []Thing
+	// Holders are the dialogs, menus, sidebars, panels, tables and rows, with their titles as labels.
+	Holders []Thing
 }
 
 // Checked returns the state of a toggle, if that is known.

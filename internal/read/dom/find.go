@@ -179,6 +179,9 @@ func (r *reading) settle(ctx context.Context, need Need, box *coords.Box) (Resul
 	if match == nil {
 		return Result{Reason: "what matches is an area with no element of its own"}, nil
 	}
+	if match.view.page.Trying {
+		return Result{Status: resolve.Found, Element: match, Surfaces: r.surfaces}, nil
+	}
 	checked, err := match.Check(ctx, need)
 	checked.Surfaces = r.surfaces
 	return checked, err

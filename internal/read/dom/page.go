@@ -20,6 +20,9 @@ type Page struct {
 	Region *coords.Box
 	// FlutterSemantics lets a search switch on the semantics of a Flutter app.
 	FlutterSemantics bool
+	// Trying is set for searches that only try a description out. They neither
+	// scroll to their match nor check it, and may see the page as it was a moment ago.
+	Trying bool
 }
 
 // Hit is what lies at a point that was chosen from pixels.

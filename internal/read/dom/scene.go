@@ -112,7 +112,7 @@ func (p Page) read(ctx context.Context, q query.Query, within *Element, ask func
 		if i := slices.IndexFunc(r.elements, func(e *Element) bool { return e != nil && e.ID == v.ID }); i >= 0 {
 			holders = r.Nodes[i].In
 		}
-		args := object{"within": within.idIn(v), "frames": frames, "framed": len(holders) > 0}
+		args := object{"within": within.idIn(v), "frames": frames, "framed": len(holders) > 0, "shared": p.Trying}
 		found, err := ask(v, args)
 		if err == nil && found.Dormant && p.FlutterSemantics {
 			err = v.call(ctx, 0, "enableSemantics", nil)

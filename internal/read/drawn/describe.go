@@ -23,9 +23,9 @@ func (r *Reader) Describe(ctx context.Context, f *coords.Frame, q query.Query, n
 		return ""
 	}
 	label := f.Rect(n.Label)
-	thing := resolve.Subject{Label: n.Text, Pictured: n.Pictured(), Rows: v.rowOf(label), Sections: v.titleOf(label)}
-	if noun := q.WordFor(q.Main.Kind); noun != "" {
-		thing.Nouns = []string{noun}
+	thing := resolve.Subject{Picture: n.Text, Places: append(v.rowOf(label), v.titleOf(label)...)}
+	if !n.Pictured() {
+		thing.Picture, thing.Labels, thing.Nouns = "", []string{n.Text}, slices.Compact([]string{"", q.WordFor(q.Main.Kind)})
 	}
 	return resolve.Describe(thing, func(tried query.Query) bool {
 		seen, err := r.Read(ctx, f, tried)
@@ -38,22 +38,21 @@ func (r *Reader) Describe(ctx context.Context, f *coords.Frame, q query.Query, n
 }
 
 // rowOf returns the first two clear texts that are in label's row, and on no button.
-func (v *view) rowOf(label image.Rectangle) []string {
+func (v *view) rowOf(label image.Rectangle) (places []resolve.Place) {
 	row := v.Row(label)
 	cells := those(v.Inside(row.Box), func(l text.Run) bool {
 		_, onButton := v.Button(l.Box)
 		return l.Confidence >= text.Clear && !l.Box.Overlaps(label) && row.Has(l.Box) && !onButton
 	})
 	slices.SortStableFunc(cells, func(a, b text.Run) int { return a.Box.Min.X - b.Box.Min.X })
-	var texts []string
 	for _, l := range cells[:min(len(cells), 2)] {
-		texts = append(texts, l.Text)
+		places = append(places, resolve.Place{Link: resolve.InRow, Name: l.Text})
 	}
-	return texts
+	return places
 }
 
 // titleOf returns the nearest text that heads label, if there is one.
-func (v *view) titleOf(label image.Rectangle) []string {
+func (v *view) titleOf(label image.Rectangle) []resolve.Place {
 	over := those(v.Text, func(l text.Run) bool { return l.Confidence >= text.Clear && l.Box.Max.Y <= label.Min.Y })
 	distance := func(l text.Run) int {
 		gap := ink.Gap(l.Box, label)
@@ -62,7 +61,7 @@ func (v *view) titleOf(label image.Rectangle) []string {
 	slices.SortStableFunc(over, func(a, b text.Run) int { return distance(a) - distance(b) })
 	for _, l := range over[:min(len(over), mostTitles)] {
 		if section, titled := v.Section(l.Box); titled && section.Has(label) {
-			return []string{l.Text}
+			return []resolve.Place{{Link: resolve.In, Name: l.Text}}
 		}
 	}
 	return nil

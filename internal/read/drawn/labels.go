@@ -154,12 +154,12 @@ func (b *builder) listed(r query.Reading) (ids []scene.ID, complete bool) {
 }
 
 // titlesDialog reports whether box is the first text of a dialog, alone at its top and on no button.
-func (b *builder) titlesDialog(box image.Rectangle) bool {
+func (v *view) titlesDialog(box image.Rectangle) bool {
 	const depth = 4 // heights of the text
-	for _, dialog := range b.Places(query.Dialog) {
-		held := b.Inside(dialog.Box)
+	for _, dialog := range v.Places(query.Dialog) {
+		held := v.Inside(dialog.Box)
 		if len(held) > 1 && held[0].Box == box && box.Min.Y-dialog.Box.Min.Y <= depth*box.Dy() {
-			_, onButton := b.Button(box)
+			_, onButton := v.Button(box)
 			return !onButton && !ink.Level(box, held[1].Box)
 		}
 	}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/descry/descry"
+	"github.com/descry/descry/internal/annotate"
+	"github.com/descry/descry/internal/engine"
+)
+
+// seer is the state of the see command.
+type seer struct {
+	opts   descry.Options
+	source source
+	json   bool
+	out    string
+}
+
+func seeCommand() *cobra.Command {
+	s := &seer{}
+	cmd := &cobra.Command{
+		Use:     "see (--image FILE | --url URL | --cdp URL)",
+		Short:   "List what a page or a screenshot shows, with a description for each thing",
+		Example: "  descry see --image shot.png --dpr 2 --out seen.png",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return classify(s.run(cmd)) },
+	}
+	lookupFlags(cmd, &s.opts)
+	s.source.browserFlags(cmd, &s.opts)
+	s.source.imageFlag(cmd)
+	cmd.Flags().BoolVar(&s.json, "json", false, "print one line of JSON for each element")
+	cmd.Flags().StringVar(&s.out, "out", "", "save the screenshot, with each element boxed and numbered as its line, as this PNG `file`")
+	return cmd
+}
+
+func (s *seer) run(cmd *cobra.Command) error {
+	if err := s.source.check("--image, --url and --cdp"); err != nil {
+		return err
+	}
+	if err := s.source.spares(s.out); err != nil {
+		return err
+	}
+	d, err := newClient(s.opts)
+	if err != nil {
+		return err
+	}
+	defer d.Close()
+	view, err := s.see(cmd.Context(), d, cmd.InOrStdin())
+	if err != nil {
+		return err
+	}
+	elements, err := view.List(cmd.Context())
+	if err != nil {
+		return err
+	}
+	var tags []annotate.Tag
+	for i, e := range elements {
+		s.print(cmd, i+1, e)
+		if !e.Offscreen {
+			tags = append(tags, annotate.Tag{Caption: strconv.Itoa(i + 1), Box: e.Box, Holder: e.Holder(), Faint: e.Description == ""})
+		}
+	}
+	if s.out == "" {
+		return nil
+	}
+	picture, err := annotate.Tagged(view.Frame, tags)
+	if err == nil {
+		err = os.WriteFile(s.out, picture, 0o666)
+	}
+	if err != nil {
+		return usagef("saving the picture: %w", err)
+	}
+	return nil
+}
+
+func (s *seer) see(ctx context.Context, d *descry.Client, stdin io.Reader) (*engine.View, error) {
+	if s.source.image != "" {
+		screen, err := s.source.screen(d, stdin)
+		if err != nil {
+			return nil, err
+		}
+		return (*engine.Screen)(screen).See(ctx)
+	}
+	page, err := s.source.page(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	return (*engine.Page)(page).See(ctx)
+}
+
+func (s *seer) print(cmd *cobra.Command, number int, e engine.Described) {
+	if s.json {
+		printJSON(cmd, e.Entry(e.Description))
+		return
+	}
+	line := e.Indent() + e.Line() + " " + e.Place()
+	if s.out != "" {
+		line = fmt.Sprintf("%3d %s", number, line)
+	}
+	if e.Description != "" {
+		line += "  ->  " + e.Description
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), line)
+}

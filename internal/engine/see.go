@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/read/dom"
+	"github.com/descry/descry/internal/scene"
+	"github.com/descry/descry/internal/tree"
+)
+
+// View is all that a page or a screen showed at one moment. It is safe for concurrent use.
+type View struct {
+	Root *tree.Element
+	// Frame is the masked, still screen.
+	Frame *coords.Frame
+
+	omitted int   // elements of a large page that are not listed
+	unread  error // why what is drawn is not listed
+	client  *Client
+	page    *Page // nil for a screen
+	masks   []coords.Box
+	namer   *tree.Namer
+	// legible is set if the pixels were read.
+	legible bool
+	// tried holds what each description found, since many elements try the same ones.
+	tried sync.Map // of trial to func() (result, error)
+}
+
+// See lists what the screenshot shows.
+func (s *Screen) See(ctx context.Context) (*View, error) {
+	if s == nil {
+		return nil, errors.New("the screen is nil")
+	}
+	if err := errors.Join(s.err, s.client.usable()); err != nil {
+		return nil, err
+	}
+	v := &View{Root: new(tree.Element), Frame: s.frame, client: s.client, masks: s.masks}
+	layout, err := v.read(ctx)
+	if err := errors.Join(err, v.unread); err != nil {
+		return nil, err
+	}
+	v.Root.Draw(layout)
+	return v.finish(), nil
+}
+
+// See waits for the page to be still, and lists what it shows. It does not scroll.
+func (p *Page) See(ctx context.Context) (v *View, err error) {
+	const tries = 3 // a page may be on its way to another
+	if err := p.Usable(); err != nil {
+		return nil, err
+	}
+	for range tries {
+		if v, err = p.see(ctx); !browser.Transient(err) {
+			break
+		}
+	}
+	return v, err
+}
+
+func (p *Page) see(ctx context.Context) (*View, error) {
+	still, err := p.settle(ctx, shot{})
+	if err != nil {
+		return nil, err
+	}
+	listed, err := p.DOM().Tree(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v := &View{Root: new(tree.Element), Frame: still.masked, client: p.client, page: p, masks: still.masks}
+	if p.client.uses(fallback.Semantic) {
+		v.Root, v.omitted = tree.FromDOM(listed.Twigs, p.client.cfg.MaskBoxes), listed.Omitted
+	} else {
+		listed.Surfaces = []coords.Box{v.Frame.Box(v.Frame.Image.Rect)}
+	}
+	if len(listed.Surfaces) == 0 && !slices.ContainsFunc(slices.Collect(v.Root.All()), (*tree.Element).Nameless) {
+		return v.finish(), nil
+	}
+	layout, err := v.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+	v.Root.NameIcons(layout.Things)
+	if layout, err = p.onSurfaces(ctx, layout, listed.Surfaces); err != nil {
+		return nil, err
+	}
+	v.Root.Draw(layout)
+	return v.finish(), nil
+}
+
+// read returns what the pixels show outside the masks. If OCR has nothing to offer, it notes why.
+func (v *View) read(ctx context.Context) (scene.Layout, error) {
+	if !v.client.uses(fallback.Text) {
+		v.unread = errors.New("the text rung is off, so pixels are not read; check DESCRY_RUNGS")
+		return scene.Layout{}, nil
+	}
+	layout, err := v.client.reader.Layout(ctx, v.Frame)
+	v.legible = err == nil
+	if unreadable(err) {
+		v.unread, err = err, nil
+	}
+	layout.Things = slices.DeleteFunc(layout.Things, func(t scene.Thing) bool { return anyHas(v.masks, t.Point) })
+	return layout, err
+}
+
+// onSurfaces keeps what is drawn on the surfaces, and is not the DOM's own text or control.
+func (p *Page) onSurfaces(ctx context.Context, layout scene.Layout, surfaces []coords.Box) (scene.Layout, error) {
+	defer p.tab.KeepFrames()()
+	kept := scene.Layout{Holders: slices.DeleteFunc(layout.Holders, func(t scene.Thing) bool { return !anyHas(surfaces, t.Point) })}
+	for _, t := range layout.Things {
+		if !anyHas(surfaces, t.Point) {
+			continue
+		}
+		hit, err := p.DOM().HitTest(ctx, t.Point)
+		if err != nil {
+			return kept, err
+		}
+		t.State.Behind = t.State.Behind || hit.Blocked != ""
+		if !p.client.uses(fallback.Semantic) || !heldByDOM(hit) {
+			kept.Things = append(kept.Things, t)
+		}
+	}
+	return kept, nil
+}
+
+// heldByDOM reports whether what is seen at a point is an element's own. One that lies over a canvas may only stand for what is drawn.
+func heldByDOM(hit dom.Hit) bool { return hit.Element != nil && (!hit.Canvas || !hit.Element.Control) }
+
+func anyHas(boxes []coords.Box, p coords.Point) bool {
+	return slices.ContainsFunc(boxes, func(b coords.Box) bool { return b.Contains(p) })
+}
+
+func (v *View) finish() *View {
+	v.Root.Tidy()
+	v.namer = tree.NewNamer(v.Root, v.Frame.Viewport)
+	return v
+}
+
+// Lack says what the view leaves out of what is shown, or returns "".
+func (v *View) Lack() string {
+	var lacks []string
+	if v.omitted > 0 {
+		lacks = append(lacks, fmt.Sprintf("%d more elements are not listed; scroll to them, or describe them", v.omitted))
+	}
+	if v.unread != nil {
+		lacks = append(lacks, "what is drawn is not listed: "+v.unread.Error())
+	}
+	return strings.Join(lacks, "; and ")
+}
+
+// Neighbours returns the texts that can place a box, the nearest first.
+func (v *View) Neighbours(box coords.Box) []*tree.Element { return v.namer.Neighbours(box) }
+
+// Again returns the element of v that e, of an earlier view, is. It is nil if that has gone or changed.
+func (v *View) Again(e *tree.Element) *tree.Element {
+	for other := range v.Root.All() {
+		if e.Same(other) {
+			return other
+		}
+	}
+	return nil
+}

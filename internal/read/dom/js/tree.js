@@ -1,0 +1,128 @@
+// Lists all that this frame shows, whatever the description: controls, text and
+// what holds them. Go joins the frames, and adds what is drawn.
+
+/** How many characters of a text, and how many options of a list, are told. */
+const [MOST_TOLD, MOST_OPTIONS] = [200, 50];
+
+const LANDMARKS = words('banner contentinfo');
+const isInline = (el) => /^(inline|contents)/.test(styleOf(el).display);
+const hasOwnText = (el) => [...childrenOf(el)].some((node) => isText(node) && node.data.trim());
+const isTooMuch = (el) => textLength(el) > MOST_TOLD || el.querySelector('canvas, table, iframe') !== null;
+
+/** Reports whether el is a control of its own. A scrolling pane or an app's root takes the focus, and is none. */
+const isListedControl = (el) => isControl(el) && !el.closest('select option, datalist') &&
+  (isWidget(el) || (!isContainer(el) && !isCell(el) && !isTooMuch(el))) && controlOf(el) === el;
+
+/** Returns the heading that el's text starts with, or "". */
+function leadingHeadingOf(el) {
+  const heading = el.querySelector(HEADINGS);
+  const first = heading && treeOf(el).texts.find((node) => hasLetters(node.data) && isShown(parentOf(node)));
+  return first && contains(heading, parentOf(first)) ? textOf(heading) : '';
+}
+
+const surfacesOf = memo(() => new Set(drawingSurfaces()));
+
+/** Returns what part el plays in the list, or "". Told says that its text is in the label of an element around it. */
+function partOf(el, told) {
+  if (isListedControl(el)) return faceOf(el) || revealerOf(el) ? 'control' : '';
+  if (isFrame(el) || surfacesOf().has(el)) return isShown(el) ? 'holder' : '';
+  if (told) return '';
+  let part = '';
+  if (isHeading(el)) part = 'whole';
+  else if (isCell(el) && !isTooMuch(el)) part = 'cell';
+  else if (roleOf(el) === 'img') part = givenNameOf(el) ? 'whole' : '';
+  else if (hasOwnText(el) && !el.matches('canvas, select, textarea') && isSeen(el)) part = 'text';
+  else if (isContainer(el) || LANDMARKS.has(roleOf(el)) || (!isPage(el) && isBoxed(el) && leadingHeadingOf(el))) part = 'holder';
+  return part && isShown(el) ? part : '';
+}
+
+/** Lists {el, part, parent} for this frame, parents first. */
+function twigsOfPage() {
+  const twigs = [];
+  const visit = (el, parent, told) => {
+    if (UNRENDERED.has(el.localName)) return;
+    told ||= Boolean(el.control && faceOf(namedBy(el))); // a label is told as its field's name
+    const part = partOf(el, told);
+    if (part) twigs.push(parent = {el, part, parent});
+    if (el.matches('canvas, select')) return;
+    const isSpokenFor = told || ['control', 'whole', 'cell'].includes(part);
+    for (const child of childrenOf(el)) {
+      if (isElement(child)) visit(child, parent, isSpokenFor || (part === 'text' && isInline(child)));
+    }
+  };
+  visit(document.body ?? document.documentElement, null, false);
+  return twigs;
+}
+
+function labelOfPart(el, part) {
+  switch (part) {
+    case 'holder':
+      return givenNameOf(el) || attr(el, 'title') || (isRow(el) || roleOf(el) === 'main' ? '' : leadingHeadingOf(el));
+    case 'cell':
+      return gather(el, (e) => isSeen(e) && !isTransparent(e) && !isListedControl(e));
+    case 'text':
+      return gather(el, (e) => isSeen(e) && isInline(e) && (roleOf(e) === 'link' || !isListedControl(e)));
+  }
+  const holdsPeers = roleOf(el) === 'treeitem' && el.querySelector('[role=treeitem]');
+  return (holdsPeers && !givenNameOf(el) && ownTextOf(el)) || nameOf(el);
+}
+
+/** Returns what a field holds. A built dropdown shows that as text. */
+function shownValueOf(el) {
+  const isBuilt = roleOf(el) === 'combobox' && el.localName !== 'select';
+  return valueOf(el) || (isBuilt ? textOf(shellOf(el) ?? el) : '');
+}
+
+/** Reports whether something opaque lies over the middle of what is in view of el. */
+function isCovered(el) {
+  const face = faceOf(el);
+  const shown = face && inView(face);
+  const stack = shown ? stackAt(centreOf(shown)) : [];
+  const over = stack.slice(0, Math.max(stack.indexOf(face), 0));
+  return over.some((e) => paintOf(e) > 0.95 && !contains(face, e) && !reaches(e, el));
+}
+
+const maskedOf = memo((selectors) => new Set([PASSWORDS, ...selectors].flatMap((selector) => elementsMatching(selector))));
+const isOffscreen = (el) => !inView(faceOf(el) ?? revealerOf(el) ?? el);
+
+function portrayTwig({el, part}) {
+  const secret = closest(el, (e) => maskedOf(masks).has(e)) !== null || styleOf(el).webkitTextSecurity !== 'none';
+  const tell = (text) => clipText(unlessMasked(text), MOST_TOLD);
+  const isControlled = part === 'control';
+  const list = isControlled && !secret ? (replacedBy(el) ?? el) : null;
+  const state = (name) => attr(el, `aria-${name}`) === 'true';
+  return {
+    element: describe(el), part, label: secret && !isField(el) ? '' : tell(labelOfPart(el, part)), secret,
+    value: isControlled && !secret ? tell(shownValueOf(el)) : '',
+    filled: isEditable(el) && (el.value ?? el.textContent) !== '',
+    options: list?.localName === 'select' ? [...list.options].slice(0, MOST_OPTIONS).map((option) => tell(option.label)) : null,
+    selected: state('selected') || !['', 'false'].includes(attr(el, 'aria-current')), expanded: state('expanded'),
+    behind: isBehindModal(el) || (part !== 'holder' && isCovered(el)), offscreen: isOffscreen(el),
+  };
+}
+
+/** Lists the places in view whose pixels may show what the DOM does not hold. */
+function surfaceBoxes() {
+  const isLarge = (el) => rectOf(el).width >= 100 && rectOf(el).height >= 50;
+  const pictures = selectAll('img, svg').filter((el) => isLarge(el) && !closest(el, isWidget));
+  return [...selectAll('canvas, video, embed, object'), ...pictures].filter(isShown).map((el) => inView(el)).filter(Boolean).map(boxOf);
+}
+
+/** Describes what the frame shows. Past the limit, what is out of view is left out first. */
+function tree({limit}) {
+  try {
+    const invalid = complaintAbout(masks);
+    if (invalid) return {invalid};
+    const all = twigsOfPage();
+    const ranked = all.length > limit ? Map.groupBy(all, ({el}) => isOffscreen(el)) : new Map([[false, all]]);
+    const kept = new Set([...ranked.get(false) ?? [], ...ranked.get(true) ?? []].slice(0, limit));
+    const indexes = new Map(all.filter((twig) => kept.has(twig)).map((twig, i) => [twig, i]));
+    const holderIndex = (twig) => (twig ? (indexes.get(twig) ?? holderIndex(twig.parent)) : -1);
+    return {
+      twigs: [...indexes.keys()].map((twig) => ({...portrayTwig(twig), parent: holderIndex(twig.parent)})),
+      omitted: all.length - kept.size, surfaces: surfaceBoxes(), opaque: opaqueElements().length > 0, ...layoutOfPage(),
+    };
+  } finally {
+    computed = new WeakMap();
+  }
+}

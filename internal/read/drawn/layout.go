@@ -1,0 +1,124 @@
+package drawn
+
+import (
+	"context"
+	"image"
+	"slices"
+
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/shape"
+	"github.com/descry/descry/internal/read/text"
+	"github.com/descry/descry/internal/scene"
+)
+
+// This file finds what holds the things of a screen.
+
+// Layout returns the things of f, and their containers.
+func (r *Reader) Layout(ctx context.Context, f *coords.Frame) (scene.Layout, error) {
+	v, err := r.legibleView(ctx, f, "-")
+	if err != nil {
+		return scene.Layout{}, err
+	}
+	things := slices.Clone(v.things())
+	v.nameChartParts(things)
+	return scene.Layout{Things: things, Holders: slices.Concat(v.floating(), v.panels(), v.tables())}, ctx.Err()
+}
+
+// Expect reads ahead what lookups of these labels would read again, all at once, which is far quicker.
+func (r *Reader) Expect(ctx context.Context, f *coords.Frame, labels []string) error {
+	for _, han := range [...]bool{false, true} {
+		var folded []string
+		for _, label := range those(labels, func(label string) bool { return text.HasHan(label) == han }) {
+			folded = append(folded, query.Fold(label))
+		}
+		slices.Sort(folded)
+		folded = those(slices.Compact(folded), func(label string) bool { return label != "" })
+		if len(folded) == 0 {
+			continue
+		}
+		v, err := r.view(ctx, f, folded[0])
+		if err == nil {
+			_, err = v.Seek(ctx, folded)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (v *view) clearText() []text.Run {
+	return those(v.Text, func(l text.Run) bool { return l.Confidence >= text.Clear })
+}
+
+// nameChartParts gives each bar and slice its names in the legend and on the axis.
+func (v *view) nameChartParts(things []scene.Thing) {
+	if !slices.ContainsFunc(things, func(t scene.Thing) bool { return t.Kind.In(query.Bar, query.Slice) }) {
+		return
+	}
+	each := func(parts []shape.Shape, name func(*scene.Thing)) {
+		for i, t := range things {
+			if t.Kind.In(query.Bar, query.Slice) && slices.ContainsFunc(parts, func(s shape.Shape) bool { return v.Frame.Box(s.Box) == t.Box }) {
+				name(&things[i])
+			}
+		}
+	}
+	for _, l := range v.clearText() {
+		each(shape.Keyed(v.Frame, v.shapes(), l.Box), func(t *scene.Thing) { t.Label = l.Text })
+		each(shape.Labelled(v.Frame, v.shapes(), l.Box), func(t *scene.Thing) { t.Category = l.Text })
+	}
+}
+
+func (v *view) holder(kind query.Kind, box image.Rectangle, title string) scene.Thing {
+	t := v.thing(kind, box)
+	t.Label, t.State.Behind = title, v.Layers().Behind(box)
+	return t
+}
+
+// floating returns the dialogs, menus and sidebars.
+func (v *view) floating() (holders []scene.Thing) {
+	for _, kind := range [...]query.Kind{query.Dialog, query.Popup, query.Note, query.Sidebar} {
+		for _, place := range v.Places(kind) {
+			var title string
+			if held := v.Inside(place.Box); kind == query.Dialog && len(held) > 0 && v.titlesDialog(held[0].Box) {
+				title = held[0].Text
+			}
+			holders = append(holders, v.holder(kind, place.Box, title))
+		}
+	}
+	return holders
+}
+
+// panels returns the outlined areas that a title heads.
+func (v *view) panels() (holders []scene.Thing) {
+	for _, l := range v.clearText() {
+		if _, onButton := v.Button(l.Box); onButton {
+			continue
+		}
+		section, titled := v.Section(l.Box)
+		if titled && v.Inside(section.Box)[0].Box == l.Box && ink.Enclosed(v.Frame.Image, section.Box) {
+			holders = append(holders, v.holder(query.Panel, section.Box, l.Text))
+		}
+	}
+	return holders
+}
+
+// tables returns each plain table and its rows. A header is of its own kind.
+func (v *view) tables() (holders []scene.Thing) {
+	for _, g := range v.Grids(v.Frame.Image.Rect) {
+		if g.Doubt != "" {
+			continue
+		}
+		holders = append(holders, v.holder(query.Table, g.Box(), ""))
+		for i, cells := range g.Cells {
+			kind := query.Row
+			if i == 0 && v.Headed(g) {
+				kind = query.Header
+			}
+			holders = append(holders, v.holder(kind, ink.Union(cells), ""))
+		}
+	}
+	return holders
+}
