@@ -62,7 +62,7 @@ type Step struct {
 	Target string `json:"target,omitempty"`
 	Value  string `json:"value,omitempty"`
 	Reason string `json:"reason,omitempty"`
-	// Dangers are the kinds of harm that it looks set to do.
+	// Dangers are the kinds of harm that it looks set to do, as [Allow] names them.
 	Dangers []string `json:"dangers,omitempty"`
 	// Cached is set if the decision came from an earlier run.
 	Cached bool `json:"cached,omitempty"`
@@ -84,6 +84,7 @@ type run struct {
 	tried  []attempt
 
 	step       *Step // the one under way
+	flagged    bool  // the model called it destructive
 	permitted  bool  // its dangers have been dealt with
 	checkpoint *checkpoint
 }
@@ -148,9 +149,12 @@ func (r *run) turn(ctx context.Context) (finished bool, err error) {
 		return false, err
 	}
 	step := d.step(seen)
-	r.step, r.permitted = &step, false
+	r.step, r.flagged, r.permitted = &step, bool(d.Destructive), false
 	if err = r.admit(d, seen); err == nil {
 		err = r.act(ctx, d, seen)
+	}
+	if r.permitted {
+		err = r.acceptConfirms(ctx, err)
 	}
 	r.step, r.tried = nil, append(r.tried, attempt{d, seen, err != nil})
 	if err != nil {

@@ -22,16 +22,39 @@ function (submits, value) {
     textOf(el).includes('🗑') ? 'trash' : '',
   ]);
   if (control.localName === 'select') words.push(...[...control.options].filter((option) => option.value === value).map((option) => option.label));
-  if (leaves) words.push(address.pathname.split('/').filter(Boolean).at(-1));
   if (form) words.push(form.getAttribute('aria-label'), form.getAttribute('id'), form.getAttribute('name'));
-  // "Yes" means whatever the question was.
+
+  // An address says what is done in its last part, before a record's number, or in its query.
+  const parts = leaves ? address.pathname.split('/').filter(Boolean) : [];
+  const isRecord = (part) => /\d/.test(part ?? '');
+  const commands = [...(leaves ? address.searchParams : [])].flatMap(([key, said]) => {
+    if (/^(action|act|do|op|cmd|task|_method)$/i.test(key)) return [said];
+    return /^(delete|remove|destroy)/i.test(key) ? [key] : [];
+  });
+  const method = control.getAttribute('data-method') ?? control.getAttribute('data-turbo-method') ?? (control.hasAttribute('hx-delete') ? 'delete' : null);
+  words.push(parts.at(-1), ...commands, method);
+  if (isRecord(parts.at(-1)) && /^(delete|remove|destroy)$/i.test(parts.at(-2))) words.push(parts.at(-2));
+  if (parts.at(-1) === 'cancel' && isRecord(parts.at(-2))) words.push(`cancel ${parts.at(-3)}`);
+
+  // What stands in a record's row, or says how it is sent, is a command even if it is a link.
+  const commanded = form || method || commands.length > 0 || control.matches('[data-confirm], [data-turbo-confirm], [hx-post]') ||
+    up(control, 'tr, [role=row], article, [role=toolbar]');
+  const inNavigation = up(control, 'nav, [role=navigation], [role=tab]') || up(control, '[role=treeitem]') && !control.matches('button, [role=button]');
+  const plainLink = control.matches('a[href]:not([href="#"], [href=""], [href^="javascript:" i], [onclick], [role=button])');
+  const aboutRecord = leaves && (parts.slice(-2).some(isRecord) || /[?&]\w*ids?=/i.test(address.search));
+  const named = /\p{L}/u.test(textOf(control));
+
   const dialog = up(control, 'dialog, [role=dialog], [role=alertdialog], [role=tooltip], [popover], [aria-modal=true]');
-  const agrees = words.some((word) => /^(ok(ay)?|yes.*|confirm|continue|proceed|确定|确认|是的?|继续|好的?)$/i.test(word?.replace(/\s/g, '') ?? ''));
-  if (agrees || (submits && dialog && control.matches(':read-write'))) words.push((dialog ?? form)?.innerText.slice(0, 300));
   return {
     frame: location.protocol === 'about:' && origin !== 'null' ? origin : location.href,
     goes: leaves ? address.href : '',
     words: words.filter(Boolean).map((word) => word.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[-#]/g, ' ')),
+    question: (dialog ?? form)?.innerText?.slice(0, 300) ?? '',
+    inDialog: !!dialog,
+    answers: !!(submits && dialog && control.matches(':read-write')),
+    browses: named && !commanded && !!(inNavigation || plainLink && !aboutRecord),
+    wordless: !named && !this.matches(':read-write, select'),
+    top: window === top,
     editable: this.matches(':read-write'),
   };
 }

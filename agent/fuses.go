@@ -3,22 +3,15 @@ package agent
 import (
 	"cmp"
 	"context"
-	_ "embed"
 	"fmt"
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
-	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/query"
-	"github.com/descry/descry/internal/typing"
 )
-
-//go:embed effect.js
-var effectJS string
 
 // attempt is a decision that was acted on, and the page that it was made for.
 type attempt struct {
@@ -67,14 +60,6 @@ func (r *run) mayVisit(address, what string) error {
 	return nil
 }
 
-// effect is what input to an element would set off, as effect.js judges it.
-type effect struct {
-	// Frame is the address of the element's document, and Goes where input would lead.
-	Frame, Goes string
-	Words       []string
-	Editable    bool
-}
-
 // guard runs when the step's target has been found, before any input. Found is
 // nil for a key that goes to whatever has focus.
 func (r *run) guard(ctx context.Context, found *engine.Found) error {
@@ -85,9 +70,10 @@ func (r *run) guard(ctx context.Context, found *engine.Found) error {
 	keys, _ := browser.ParseKeys(step.Value) // for a press, it has parsed before
 	key := keys.Name()
 	submits := step.Action == "press" && key == "Enter" || step.Action == "fill" && strings.ContainsAny(step.Value, "\r\n")
-	var words []string
-	for first := true; first || found != nil; first = false {
-		e, err := r.effectOn(ctx, found, submits)
+	var kinds []string
+	agrees := false
+	for i, target := range targets(found) {
+		e, err := r.effectOn(ctx, target, submits)
 		if err != nil {
 			return err
 		}
@@ -95,82 +81,34 @@ func (r *run) guard(ctx context.Context, found *engine.Found) error {
 			return err
 		}
 		// Typing in a field that speaks of deleting deletes nothing.
-		if typed := step.Action == "fill" || step.Action == "press"; submits || !typed || !e.Editable {
-			words = append(append(words, e.Words...), step.Target)
+		types := e.Editable && !submits && (step.Action == "fill" || step.Action == "press")
+		switch {
+		case types:
+		case i > 0:
+			kinds = append(kinds, e.harms(query.DroppedOn, step.Value)...)
+		case e.Browses && step.Action != "select":
+			kinds = append(kinds, e.harms(query.Followed, step.Target)...)
+		default:
+			kinds = append(kinds, e.harms(query.Pressed, step.Target)...)
 		}
 		if step.Action == "press" && !e.Editable && (key == "Delete" || key == "Backspace") {
-			words = append(words, "delete")
+			kinds = append(kinds, "delete")
 		}
-		if found != nil {
-			found = found.To
-		}
+		agrees = agrees || e.agrees()
 	}
-	if step.Action == "select" || step.Action == "drag" {
-		words = append(words, step.Value)
+	if step.Action == "select" {
+		kinds = append(kinds, query.Harms(query.Pressed, step.Value)...)
 	}
-	return r.permit(ctx, words)
+	if r.flagged && kinds == nil {
+		kinds = r.flaggedAs(agrees)
+	}
+	return r.permit(ctx, kinds)
 }
 
-// effectOn judges what was really found, whatever the model called it.
-func (r *run) effectOn(ctx context.Context, found *engine.Found, submits bool) (e effect, err error) {
-	tab := r.page.Tab()
-	if found == nil {
-		focus, err := typing.Focused(ctx, tab)
-		if err != nil {
-			return e, err
-		}
-		err = focus.Eval(ctx, effectJS, &e, submits, nil)
-		return e, err
+// targets returns what was found and, for a drag, its destination.
+func targets(found *engine.Found) []*engine.Found {
+	if found == nil || found.To == nil {
+		return []*engine.Found{found}
 	}
-	element := found.Element
-	if element == nil {
-		hit, err := r.page.DOM().HitTest(ctx, found.Point)
-		if element = cmp.Or(hit.Element, hit.Top); err != nil || element == nil {
-			return e, cmp.Or[error](err, &engine.Refusal{Reason: "nothing is at that point", Retry: true})
-		}
-	}
-	if err := element.Eval(ctx, effectJS, &e, submits, r.step.Value); err != nil {
-		return e, err
-	}
-	e.Words = append(e.Words, found.Label, element.Name)
-	if found.Element == nil {
-		// Without OCR, the label that the rung gave is all there is.
-		lines, _ := r.client.Reader().Read(ctx, found.Frame, found.Frame.Rect(found.Box), "")
-		for _, line := range lines {
-			e.Words = append(e.Words, line.Text)
-		}
-	}
-	return e, nil
-}
-
-// permit lets a step with these words go ahead, or not. Before a destructive
-// one it logs the intent, and saves the page's state if that is the first.
-func (r *run) permit(ctx context.Context, words []string) error {
-	step := r.step
-	for _, text := range words {
-		for _, danger := range query.Dangers(text) {
-			if !slices.Contains(step.Dangers, danger) {
-				step.Dangers, r.permitted = append(step.Dangers, danger), false
-			}
-		}
-	}
-	if r.permitted || step.Dangers == nil {
-		return nil
-	}
-	forbidden := slices.DeleteFunc(slices.Clone(step.Dangers), func(danger string) bool { return slices.Contains(r.allowed, danger) })
-	if len(forbidden) > 0 && (r.confirm == nil || !r.confirm(ctx, *step)) {
-		return fmt.Errorf("%w: it looks destructive; permit it with Allow or --allow %s", ErrRefused, strings.Join(forbidden, ","))
-	}
-	r.permitted = true
-	r.log(ctx, event.Event{Time: time.Now(), Action: "intend " + step.Action, Description: step.Target, Step: len(r.Steps) + 1, Review: true,
-		Reason: "a destructive step (" + strings.Join(step.Dangers, ", ") + ") was permitted: " + step.Reason}, nil, nil)
-	if r.checkpoint != nil {
-		return nil
-	}
-	saved, err := save(ctx, r.page.Tab(), r.origins)
-	if err != nil {
-		return fmt.Errorf("saving the page's state before a destructive step: %w", err)
-	}
-	r.checkpoint = saved
-	return nil
+	return []*engine.Found{found, found.To}
 }

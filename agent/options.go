@@ -43,7 +43,9 @@ func Until(met func(context.Context) (bool, error)) Option {
 func MaxSteps(n int) Option { return func(s *settings) { s.maxSteps = n } }
 
 // Allow permits destructive steps of these kinds: "delete", "clear", "pay",
-// "order" and "logout".
+// "order", "logout", and "flagged" for a step that only the model calls
+// destructive. A confirm that such a step opens is accepted, unless it speaks
+// of another kind.
 func Allow(kinds ...string) Option {
 	return func(s *settings) { s.allowed = append(s.allowed, kinds...) }
 }
@@ -110,11 +112,8 @@ func settle(goal string, opts []Option) (settings, error) {
 	words := s.allowed
 	s.allowed = nil
 	for _, word := range words {
-		kinds := query.Dangers(word)
-		if query.Fold(word) == "order" {
-			kinds = []string{"order"}
-		}
-		check(kinds != nil, "%q is no kind of destructive step; choose from %v", word, query.DangerNames())
+		kinds := kindsNamed(word)
+		check(kinds != nil, "%q is no kind of destructive step; choose from %v", word, kindNames())
 		s.allowed = append(s.allowed, kinds...)
 	}
 	for i, name := range s.actions {

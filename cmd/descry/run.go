@@ -48,7 +48,7 @@ func runCommand() *cobra.Command {
 	f.Lookup("heal").Hidden = true // a goal has no selectors
 	f.StringArrayVar(&r.until, "until", nil, "`description` of what must be visible at the end; without it the run is unverified")
 	f.IntVar(&r.maxSteps, "max-steps", 15, "most decisions")
-	f.StringSliceVar(&r.allow, "allow", nil, "`kinds` of destructive step to permit: delete, clear, pay, order, logout")
+	f.StringSliceVar(&r.allow, "allow", nil, "`kinds` of destructive step to permit, with the confirm that follows: delete, clear, pay, order, logout, flagged")
 	f.StringSliceVar(&r.actions, "actions", nil, "the only `actions` to permit, such as click,fill (default all)")
 	f.StringSliceVar(&r.origins, "origin", nil, "`origins` to permit beside the first page's")
 	f.StringSliceVar(&r.secrets, "secret", nil, "environment `variables` that the goal names as {{NAME}}")

@@ -45,19 +45,12 @@ func (t *Tab) AnswerDialog(ctx context.Context, reply Reply, limit time.Duration
 	if err := t.ready(ctx, true); err != nil {
 		return "", err
 	}
-	for end := time.Now().Add(limit); ; {
-		t.mu.Lock()
-		d := t.dialog
-		t.mu.Unlock()
-		if d != nil {
-			return d.Message, t.answer(ctx, d, reply)
-		}
-		if time.Now().After(end) {
-			break
-		}
-		if err := Sleep(ctx, dialogPoll); err != nil {
-			return "", err
-		}
+	d, err := t.awaitDialog(ctx, limit)
+	if err != nil {
+		return "", err
+	}
+	if d != nil {
+		return d.Message, t.answer(ctx, d, reply)
 	}
 	// Only the browser knows of one that opened before the tab was watched.
 	err = t.Do(ctx, "Page.handleJavaScriptDialog", object{"accept": reply.Accept, "promptText": *cmp.Or(reply.Text, new(""))}, nil)
@@ -65,6 +58,41 @@ func (t *Tab) AnswerDialog(ctx context.Context, reply Reply, limit time.Duration
 		err = ErrNoDialog
 	}
 	return "", err
+}
+
+// AnswerConfirm waits up to limit for a confirm, and shows judge the address of
+// its frame and its message. It accepts the confirm, or dismisses it and returns
+// judge's error. A dialog of another type is left open, and counts as ErrNoDialog.
+func (t *Tab) AnswerConfirm(ctx context.Context, limit time.Duration, judge func(address, message string) error) error {
+	d, err := t.awaitDialog(ctx, limit)
+	if err != nil {
+		return err
+	}
+	if d == nil || d.Type != proto.PageDialogTypeConfirm {
+		return ErrNoDialog
+	}
+	refusal := judge(d.URL, d.Message)
+	select {
+	case <-d.answered: // by someone else, so an answer now could reach one that was not judged
+		return refusal
+	default:
+		return errors.Join(refusal, t.answer(ctx, d, Reply{Accept: refusal == nil}))
+	}
+}
+
+// awaitDialog returns the open dialog, or nil if there is none within limit.
+func (t *Tab) awaitDialog(ctx context.Context, limit time.Duration) (*dialog, error) {
+	for end := time.Now().Add(limit); ; {
+		t.mu.Lock()
+		d := t.dialog
+		t.mu.Unlock()
+		if d != nil || time.Now().After(end) {
+			return d, nil
+		}
+		if err := Sleep(ctx, dialogPoll); err != nil {
+			return nil, err
+		}
+	}
 }
 
 func (t *Tab) answer(ctx context.Context, d *dialog, reply Reply) error {
