@@ -67,6 +67,7 @@ var (
 	// clauseEnd leaves out the comma, which may join two objects of one verb.
 	clauseEnd = regexp.MustCompile(`[.?!](\s|$)|[\n;:|()。？！；：（）]`)
 	joining   = regexp.MustCompile(`[,，、+]`)
+	amount    = regexp.MustCompile(`\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}`)
 	elision   = regexp.MustCompile(`(?i)\b([ld])['’]`)
 )
 
@@ -97,6 +98,7 @@ func termsOf(clause string) terms {
 }
 
 // atoms splits a text into folded words, and into characters where endings and particles cling to a word.
+// An amount becomes the word "money".
 func atoms(text string) []string {
 	var b strings.Builder
 	for _, r := range Fold(elision.ReplaceAllString(text, "$1 ")) {
@@ -106,7 +108,7 @@ func atoms(text string) []string {
 			b.WriteRune(r)
 		}
 	}
-	return strings.Fields(b.String())
+	return strings.Fields(amount.ReplaceAllString(b.String(), " money "))
 }
 
 // withoutFillers drops articles, numbers and the like.
