@@ -67,12 +67,13 @@ var (
 	// clauseEnd leaves out the comma, which may join two objects of one verb.
 	clauseEnd = regexp.MustCompile(`[.?!](\s|$)|[\n;:|()。？！；：（）]`)
 	joining   = regexp.MustCompile(`[,，、+]`)
-	amount    = regexp.MustCompile(`\p{Sc} ?\d[\d.,]*|\d[\d.,]* ?\p{Sc}`)
+	amount    = regexp.MustCompile(`\p{Sc} ?\d([.,]?\d)*|\d([.,]?\d)* ?\p{Sc}`)
 	elision   = regexp.MustCompile(`(?i)\b([ld])['’]`)
 )
 
-// clauses returns the terms of each clause of text.
+// clauses returns the terms of each clause of text. An amount counts as the word "money".
 func clauses(text string) []terms {
+	text = amount.ReplaceAllString(text, " money ")
 	var all []terms
 	for _, clause := range clauseEnd.Split(text, -1) {
 		all = append(all, termsOf(joining.ReplaceAllString(clause, " and ")))
@@ -98,7 +99,6 @@ func termsOf(clause string) terms {
 }
 
 // atoms splits a text into folded words, and into characters where endings and particles cling to a word.
-// An amount becomes the word "money".
 func atoms(text string) []string {
 	var b strings.Builder
 	for _, r := range Fold(elision.ReplaceAllString(text, "$1 ")) {
@@ -108,7 +108,7 @@ func atoms(text string) []string {
 			b.WriteRune(r)
 		}
 	}
-	return strings.Fields(amount.ReplaceAllString(b.String(), " money "))
+	return strings.Fields(b.String())
 }
 
 // withoutFillers drops articles, numbers and the like.
