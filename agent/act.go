@@ -92,7 +92,7 @@ func (r *run) act(ctx context.Context, d decision, seen view) (err error) {
 	if m.target, err = r.locator(ctx, d.Target, seen); err != nil {
 		return err
 	}
-	if d.Action == "drag" || d.Action == "scroll_until" {
+	if d.moves() {
 		if m.other, err = r.locator(ctx, d.Value, seen); err != nil {
 			return err
 		}
@@ -100,10 +100,13 @@ func (r *run) act(ctx context.Context, d decision, seen view) (err error) {
 	return actions()[slices.Index(actionNames(), d.Action)].do(ctx, m)
 }
 
-// locator takes a description as it is, and a number by a selector for that
-// very control, which is then checked like any other.
+// locator takes a description as it is, a control's number by a selector for that
+// very control, and any other by a description. Each is then checked like any other.
 func (r *run) locator(ctx context.Context, target text, seen view) (descry.Locator, error) {
 	locator, c := (*descry.Page)(r.page).Find(seen.describe(target)), seen.control(target)
+	if seen.other(target) != nil && seen.named[target] == "" {
+		return locator, fmt.Errorf("%w: nothing tells %s from what is around it; describe it in other words", errTryAgain, locator)
+	}
 	if c == nil {
 		return locator, nil
 	}

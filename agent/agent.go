@@ -142,8 +142,11 @@ func (r *run) turn(ctx context.Context) (finished bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	e := event.Event{Time: time.Now(), Action: "decide", Page: engine.Path(seen.Address), Step: len(r.Steps) + 1}
-	d, err := r.decide(ctx, seen, &e)
+	e := event.Event{Time: time.Now(), Action: "decide", Page: engine.Path(seen.address), Step: len(r.Steps) + 1}
+	d, seen, err := r.decide(ctx, seen, &e)
+	if err == nil {
+		err = seen.name(ctx, d)
+	}
 	if err != nil {
 		r.log(ctx, e, &seen, err)
 		return false, err

@@ -30,7 +30,7 @@ func (r *run) admit(d decision, seen view) error {
 		if !earlier.same(d) {
 			continue
 		}
-		if earlier.seen.Same(seen.Observation) {
+		if earlier.seen.same(seen) {
 			return fmt.Errorf("%w: the model decided on %s %q again, on the same page", ErrNeedsReview, d.Action, r.step.Target)
 		}
 		if earlier.failed {

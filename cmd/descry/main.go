@@ -52,6 +52,7 @@ Exit status: 0 all found; 1 refused; 2 bad usage or input; 3 the browser, the mo
 		locateCommand(),
 		clickCommand(),
 		seeCommand(),
+		inspectCommand(),
 		runCommand(),
 		evalCommand(),
 		serveCommand(),

@@ -9,13 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/descry/descry"
+	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/tools"
 )
 
 func mcpCommand() *cobra.Command {
 	var (
-		opts descry.Options
-		from source
+		opts    descry.Options
+		from    source
+		uploads string
 	)
 	cmd := &cobra.Command{
 		Use:   "mcp [--url URL | --cdp URL]",
@@ -34,7 +36,10 @@ func mcpCommand() *cobra.Command {
 				return err
 			}
 			defer d.Close()
-			server := tools.NewServer(version(), func(ctx context.Context) (*descry.Page, error) { return from.page(ctx, d) })
+			server := tools.NewServer(tools.Config{Version: version(), Uploads: uploads, Open: func(ctx context.Context) (*engine.Page, error) {
+				page, err := from.page(ctx, d)
+				return (*engine.Page)(page), err
+			}})
 			err = server.Run(cmd.Context(), &mcp.IOTransport{Reader: io.NopCloser(cmd.InOrStdin()), Writer: keepOpen{cmd.OutOrStdout()}})
 			if cmd.Context().Err() != nil {
 				return nil //nolint:nilerr // a signal is how a host ends its servers
@@ -44,6 +49,7 @@ func mcpCommand() *cobra.Command {
 	}
 	lookupFlags(cmd, &opts)
 	from.browserFlags(cmd, &opts)
+	cmd.Flags().StringVar(&uploads, "uploads", "", "`folder` whose files the upload tool may give to a page")
 	return cmd
 }
 

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"context"
 	"fmt"
-	"io"
 	"os"
 	"strconv"
 
@@ -51,7 +49,7 @@ func (s *seer) run(cmd *cobra.Command) error {
 		return err
 	}
 	defer d.Close()
-	view, err := s.see(cmd.Context(), d, cmd.InOrStdin())
+	view, err := s.see(cmd, d)
 	if err != nil {
 		return err
 	}
@@ -79,19 +77,15 @@ func (s *seer) run(cmd *cobra.Command) error {
 	return nil
 }
 
-func (s *seer) see(ctx context.Context, d *descry.Client, stdin io.Reader) (*engine.View, error) {
-	if s.source.image != "" {
-		screen, err := s.source.screen(d, stdin)
-		if err != nil {
-			return nil, err
-		}
-		return (*engine.Screen)(screen).See(ctx)
-	}
-	page, err := s.source.page(ctx, d)
-	if err != nil {
+func (s *seer) see(cmd *cobra.Command, d *descry.Client) (*engine.View, error) {
+	page, screen, err := s.source.open(cmd, d)
+	switch {
+	case err != nil:
 		return nil, err
+	case page != nil:
+		return page.See(cmd.Context())
 	}
-	return (*engine.Page)(page).See(ctx)
+	return screen.See(cmd.Context())
 }
 
 func (s *seer) print(cmd *cobra.Command, number int, e engine.Described) {

@@ -29,18 +29,16 @@ func serveCommand() *cobra.Command {
 It prints one line of JSON with its "url" and "token". The token is DESCRY_TOKEN if that is set, and is then not printed.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !browser.IsLoopback(address) {
-				return usagef("--listen %q is not on loopback; give 127.0.0.1:PORT", address)
+			l, err := listen(address)
+			if err != nil {
+				return err
 			}
+			defer l.Close()
 			d, err := newClient(opts)
 			if err != nil {
 				return err
 			}
 			defer d.Close()
-			l, err := net.Listen("tcp", address)
-			if err != nil {
-				return exit{exitUsage, err}
-			}
 			hello := map[string]string{"url": "http://" + l.Addr().String()}
 			if variable("DESCRY_TOKEN") == "" {
 				hello["token"] = rand.Text()
@@ -58,7 +56,22 @@ It prints one line of JSON with its "url" and "token". The token is DESCRY_TOKEN
 		},
 	}
 	lookupFlags(cmd, &opts)
-	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:0", "loopback `address`; port 0 takes a free one")
+	listenFlag(cmd, &address)
 	cmd.Flags().BoolVar(&tied, "until-eof", false, "stop when standard input closes, so as not to outlive a parent")
 	return cmd
+}
+
+func listenFlag(cmd *cobra.Command, address *string) {
+	cmd.Flags().StringVar(address, "listen", "127.0.0.1:0", "loopback `address`; port 0 takes a free one")
+}
+
+func listen(address string) (net.Listener, error) {
+	if !browser.IsLoopback(address) {
+		return nil, usagef("--listen %q is not on loopback; give 127.0.0.1:PORT", address)
+	}
+	l, err := net.Listen("tcp", address)
+	if err != nil {
+		return nil, exit{exitUsage, err}
+	}
+	return l, nil
 }

@@ -82,6 +82,16 @@ func (s *source) page(ctx context.Context, d *descry.Client) (*descry.Page, erro
 	return (*descry.Page)(page), err
 }
 
+// open returns the live page, or else the screen.
+func (s *source) open(cmd *cobra.Command, d *descry.Client) (*engine.Page, *engine.Screen, error) {
+	if s.image == "" {
+		page, err := s.page(cmd.Context(), d)
+		return (*engine.Page)(page), nil, err
+	}
+	screen, err := s.screen(d, cmd.InOrStdin())
+	return nil, (*engine.Screen)(screen), err
+}
+
 // masksSuitImages refuses a mask that could not be honoured.
 func masksSuitImages(cfg engine.Config) error {
 	if len(cfg.MaskSelectors) > 0 {

@@ -13,16 +13,27 @@ import (
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/ocr/tesseract"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/scene"
 )
 
 // lag is how far the accessible copy of a canvas may trail what is drawn.
 const lag = 350 * time.Millisecond
 
 // Text returns the target's text or value.
-func (a Action) Text(ctx context.Context) (string, error) {
+func (a Action) Text(ctx context.Context) (string, error) { return a.text(ctx, false) }
+
+// PublicText is Text for a model or a file, and refuses a password and what is masked.
+func (a Action) PublicText(ctx context.Context) (string, error) { return a.text(ctx, true) }
+
+func (a Action) text(ctx context.Context, public bool) (string, error) {
 	var r reading
 	err := a.observe(ctx, engine.Request{Action: "read", Boxless: true}, func(ctx context.Context, found *engine.Found) error {
-		return r.update(ctx, a, found)
+		err := r.update(ctx, a, found)
+		boxed := slices.ContainsFunc(a.client().Config().MaskBoxes, func(mask coords.Box) bool { return scene.Apart(mask, found.Box) < 0 })
+		if public && (r.secret || boxed) {
+			return &engine.Refusal{Reason: "it is a password, or is masked", Hint: "read a part that no mask covers"}
+		}
+		return err
 	})
 	onlyInDoubt := r.doubted && errors.Is(err, fallback.ErrUnsure)
 	if err != nil && !onlyInDoubt {

@@ -32,6 +32,24 @@ func newDialog(opening proto.PageJavascriptDialogOpening) *dialog {
 	}
 }
 
+// Dialog is what a JavaScript dialog shows.
+type Dialog struct {
+	// Type is "alert", "confirm", "prompt" or "beforeunload".
+	Type    string `json:"type"`
+	Message string `json:"message"`
+}
+
+// Dialog returns the dialog that is open, or nil. It first gives the page a frame to respond to input.
+func (t *Tab) Dialog(ctx context.Context) *Dialog {
+	_ = t.NextFrame(ctx) // which fails if one is open, or the page is being left
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.dialog == nil {
+		return nil
+	}
+	return &Dialog{string(t.dialog.Type), t.dialog.Message}
+}
+
 // Reply is the answer to a dialog. The zero value dismisses it.
 type Reply struct {
 	Accept bool

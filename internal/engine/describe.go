@@ -2,11 +2,14 @@ package engine
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"runtime"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/query"
@@ -53,6 +56,23 @@ func (v *View) Describe(ctx context.Context, e *tree.Element, dimmed bool) (stri
 	return description, nil
 }
 
+// CellAt returns a description, such as "cell C3", that finds the cell of a drawn spreadsheet at a point, or "".
+func (v *View) CellAt(ctx context.Context, p coords.Point) (string, error) {
+	if !v.legible {
+		return "", nil
+	}
+	address, err := v.client.reader.Address(ctx, v.Frame, p)
+	if address == "" {
+		return "", err
+	}
+	q, _ := query.Parse("cell " + address) // it is not empty
+	found, err := v.try(ctx, q, false)
+	if found.drawn == nil || !found.drawn.Box.Contains(p) {
+		return "", err
+	}
+	return q.Text, nil
+}
+
 // Described is an element and its description, which is empty if none singles it out.
 type Described struct {
 	*tree.Element
@@ -61,7 +81,7 @@ type Described struct {
 
 // List describes every element that is shown, and warns of what the view lacks.
 func (v *View) List(ctx context.Context) ([]Described, error) {
-	if lack := v.Lack(); lack != "" {
+	if lack := v.Lack(0); lack != "" {
 		v.client.Warn(ctx, lack)
 	}
 	var all []Described
@@ -140,4 +160,28 @@ func (r result) is(e *tree.Element) bool {
 	}
 	own := e.Thing.Ink
 	return own.Contains(r.drawn.Point) && (e.Thing.Kind.Figure() || r.drawn.Box.Contains(own.Center()))
+}
+
+// means reports whether found is the element that t was made for, if it was made for one.
+func (t Target) means(found *Found) bool {
+	switch {
+	case t.Meant == nil:
+		return true
+	case found.Element != nil:
+		return result{element: found.Element}.is(t.Meant)
+	}
+	return scene.Apart(found.Box, t.Meant.Box) < 0
+}
+
+// ErrStale means that an element of an earlier view has gone or changed.
+var ErrStale = errors.New("it has gone or changed since it was seen")
+
+// Again returns the element of v that e, of an earlier view, is, or an [ErrStale].
+func (v *View) Again(e *tree.Element) (*tree.Element, error) {
+	for other := range v.Root.All() {
+		if e.Same(other) {
+			return other, nil
+		}
+	}
+	return nil, fmt.Errorf("%s: %w", e.Line(), ErrStale)
 }

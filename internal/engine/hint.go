@@ -59,11 +59,11 @@ func (c *Client) hint(ctx context.Context, t *Trace, outcome fallback.Outcome) s
 		return c.selectorHint(outcome)
 	}
 	advice := c.advice(t, outcome)
-	offers := t.offers(ctx)
-	if offers == nil {
+	t.Offers = t.offers(ctx)
+	if t.Offers == nil {
 		return advice
 	}
-	offered := "if you mean what is there, say `" + strings.Join(offers, "` or `") + "`"
+	offered := "if you mean what is there, say `" + strings.Join(t.Offers, "` or `") + "`"
 	if outcome == fallback.Ambiguous {
 		return offered
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/model/ground"
+	"github.com/descry/descry/internal/tree"
 	"github.com/descry/descry/vision"
 )
 
@@ -68,7 +69,7 @@ type Transcript struct {
 // Complete implements [vision.Model].
 func (t *Transcript) Complete(ctx context.Context, req vision.Request) (vision.Reply, error) {
 	reply, err := t.Model.Complete(ctx, req)
-	call := event.Call{Purpose: req.Purpose, Prompt: clip(ground.WithoutList(req.Prompt)), Reply: clip(reply.Text), Usage: reply.Usage}
+	call := event.Call{Purpose: req.Purpose, Prompt: clip(tree.WithoutValues(ground.WithoutList(req.Prompt))), Reply: clip(reply.Text), Usage: reply.Usage}
 	for _, img := range req.Images {
 		call.Images = append(call.Images, fmt.Sprintf("%dx%d", img.Bounds().Dx(), img.Bounds().Dy()))
 	}

@@ -214,6 +214,9 @@ func (l *lookup) attemptBoth(ctx context.Context) (*Found, error) {
 
 // use aims at what was found and acts on it.
 func (l *lookup) use(ctx context.Context, found *Found, act func(context.Context, *Found) error) error {
+	if !l.req.means(found) || found.To != nil && !l.to.req.means(found.To) {
+		return &Refusal{Outcome: fallback.Unsure, Reason: "it is not the element that was pointed at, since the page has changed", Hint: "look again"}
+	}
 	l.req.aim(&found.Match)
 	if c := l.page.client; found.Frame == nil && (c.wantsFrames() || l.trace.Heals != nil && c.cfg.Screenshots != "never") {
 		found.Frame, _ = l.page.Snapshot(ctx) // the action does not depend on its picture

@@ -143,11 +143,11 @@ func (v *View) finish() *View {
 	return v
 }
 
-// Lack says what the view leaves out of what is shown, or returns "".
-func (v *View) Lack() string {
+// Lack says what a list that omits so many of the view's elements leaves out of the page, or returns "".
+func (v *View) Lack(omitted int) string {
 	var lacks []string
-	if v.omitted > 0 {
-		lacks = append(lacks, fmt.Sprintf("%d more elements are not listed; scroll to them, or describe them", v.omitted))
+	if omitted += v.omitted; omitted > 0 {
+		lacks = append(lacks, fmt.Sprintf("%d more elements are not listed; scroll to them, or describe them", omitted))
 	}
 	if v.unread != nil {
 		lacks = append(lacks, "what is drawn is not listed: "+v.unread.Error())
@@ -157,13 +157,3 @@ func (v *View) Lack() string {
 
 // Neighbours returns the texts that can place a box, the nearest first.
 func (v *View) Neighbours(box coords.Box) []*tree.Element { return v.namer.Neighbours(box) }
-
-// Again returns the element of v that e, of an earlier view, is. It is nil if that has gone or changed.
-func (v *View) Again(e *tree.Element) *tree.Element {
-	for other := range v.Root.All() {
-		if e.Same(other) {
-			return other
-		}
-	}
-	return nil
-}

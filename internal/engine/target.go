@@ -11,6 +11,7 @@ import (
 	"github.com/descry/descry/fingerprint"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/dom"
+	"github.com/descry/descry/internal/tree"
 )
 
 // ErrInput marks a failure that the caller's input caused.
@@ -34,6 +35,8 @@ type Target struct {
 	Picture *Picture
 	// Every asks for all the matches, however many, in [Found.All].
 	Every bool
+	// Meant, if set, is the element of a view that the match must be.
+	Meant *tree.Element
 }
 
 // String describes t with its scopes.

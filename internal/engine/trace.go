@@ -38,6 +38,8 @@ type Trace struct {
 	Err     *fallback.Error
 	Usage   vision.Usage
 	Elapsed time.Duration
+	// Offers are descriptions that find what came nearest to a refused target.
+	Offers []string
 
 	model      *Transcript // under this lookup's budget; nil if there is none
 	spent      map[fallback.Source]fallback.Verdict

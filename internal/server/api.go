@@ -17,6 +17,7 @@ import (
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/harness"
+	"github.com/descry/descry/internal/loopback"
 )
 
 // request is the body of /v1/locate and /v1/check. Its fields are described in openapi.yaml.
@@ -48,7 +49,7 @@ type response struct {
 
 func (s *server) setup(w http.ResponseWriter, _ *http.Request) {
 	cfg := s.client.Config()
-	send(w, http.StatusOK, map[string]any{
+	loopback.Send(w, http.StatusOK, map[string]any{
 		"script":     harness.Script(),
 		"masks":      append([]string{}, cfg.MaskSelectors...),
 		"heal":       cfg.Heal,

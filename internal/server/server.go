@@ -4,7 +4,6 @@ package server
 
 import (
 	"context"
-	"crypto/subtle"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -13,14 +12,13 @@ import (
 	"net"
 	"net/http"
 	"runtime"
-	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
+	"github.com/descry/descry/internal/loopback"
 )
 
 //go:embed openapi.yaml
@@ -42,7 +40,6 @@ const (
 
 type server struct {
 	client *engine.Client
-	token  string
 	// slots bounds the requests at work; a model call waits more than it computes.
 	slots, pixels *semaphore.Weighted
 	size          int64
@@ -54,7 +51,7 @@ type server struct {
 
 // Serve answers on l until ctx ends, then lets requests under way finish.
 func Serve(ctx context.Context, l net.Listener, client *engine.Client, token string) error {
-	s := &server{client: client, token: token, size: int64(4 * runtime.GOMAXPROCS(0)), pixels: semaphore.NewWeighted(maxPixels)}
+	s := &server{client: client, size: int64(4 * runtime.GOMAXPROCS(0)), pixels: semaphore.NewWeighted(maxPixels)}
 	s.slots = semaphore.NewWeighted(s.size)
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /v1/setup", s.setup)
@@ -72,7 +69,7 @@ func Serve(ctx context.Context, l net.Listener, client *engine.Client, token str
 	defer stop()
 	s.work, s.tabs.known = work, map[address]*joined{}
 	defer s.tabs.close()
-	web := &http.Server{Handler: s.guard(mux), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
+	web := &http.Server{Handler: loopback.Guard(token, mux), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
 		BaseContext: func(net.Listener) context.Context { return work }}
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(l) }()
@@ -90,24 +87,6 @@ func Serve(ctx context.Context, l net.Listener, client *engine.Client, token str
 	return nil
 }
 
-// guard keeps out web pages, which can reach loopback too, and other users.
-func (s *server) guard(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		switch origin := r.Header.Get("Origin"); {
-		case !browser.IsLoopback(r.Host):
-			fail(w, http.StatusForbidden, errors.New("the Host header is not this machine"))
-		case origin != "" && origin != "http://"+r.Host:
-			fail(w, http.StatusForbidden, errors.New("requests from web pages are refused"))
-		case !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			fail(w, http.StatusUnauthorized, errors.New(`send "Authorization: Bearer" and the token that descry serve printed`))
-		default:
-			next.ServeHTTP(w, r)
-		}
-	})
-}
-
 // admit lets a request in once there is room for its body, and reads that.
 func admit[In, Out any](s *server, handle func(context.Context, *In) (Out, error)) http.Handler {
 	tooLarge := errors.New("the request is over the limit of 96 MiB")
@@ -118,7 +97,7 @@ func admit[In, Out any](s *server, handle func(context.Context, *In) (Out, error
 			if r.Header.Get("Expect") == "" {
 				_, _ = io.Copy(io.Discard, r.Body) // or the client sees a broken pipe, not the answer
 			}
-			fail(w, http.StatusRequestEntityTooLarge, tooLarge)
+			loopback.Fail(w, http.StatusRequestEntityTooLarge, tooLarge)
 			return
 		}
 		body, weight := http.MaxBytesReader(w, r.Body, maxBody), min(1+r.ContentLength/slotBytes, s.size)
@@ -130,7 +109,7 @@ func admit[In, Out any](s *server, handle func(context.Context, *In) (Out, error
 		if s.slots.Acquire(queue, weight) != nil {
 			_, _ = io.Copy(io.Discard, body) // or the client sees a broken pipe, not the answer
 			w.Header().Set("Retry-After", "1")
-			fail(w, http.StatusTooManyRequests, errors.New("the server is busy; try again"))
+			loopback.Fail(w, http.StatusTooManyRequests, errors.New("the server is busy; try again"))
 			return
 		}
 		defer s.slots.Release(weight)
@@ -141,13 +120,13 @@ func admit[In, Out any](s *server, handle func(context.Context, *In) (Out, error
 		err := decoder.Decode(&req)
 		_ = control.SetReadDeadline(time.Time{})
 		if _, large := errors.AsType[*http.MaxBytesError](err); large {
-			fail(w, http.StatusRequestEntityTooLarge, tooLarge)
+			loopback.Fail(w, http.StatusRequestEntityTooLarge, tooLarge)
 		} else if err != nil {
-			fail(w, http.StatusBadRequest, fmt.Errorf("the body is not as /v1/openapi.yaml describes: %w", err))
+			loopback.Fail(w, http.StatusBadRequest, fmt.Errorf("the body is not as /v1/openapi.yaml describes: %w", err))
 		} else if res, err := handle(r.Context(), &req); err != nil {
-			fail(w, statusOf(r.Context(), err), err)
+			loopback.Fail(w, statusOf(r.Context(), err), err)
 		} else {
-			send(w, http.StatusOK, res)
+			loopback.Send(w, http.StatusOK, res)
 		}
 	})
 }
@@ -160,14 +139,4 @@ func statusOf(ctx context.Context, err error) int {
 		return http.StatusServiceUnavailable
 	}
 	return http.StatusBadGateway
-}
-
-func fail(w http.ResponseWriter, status int, err error) {
-	send(w, status, map[string]string{"outcome": "error", "message": err.Error()})
-}
-
-func send(w http.ResponseWriter, status int, v any) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(v) // fails only if the client has gone
 }

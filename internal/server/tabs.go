@@ -10,6 +10,7 @@ import (
 
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
+	"github.com/descry/descry/internal/loopback"
 )
 
 // relayProtocol is what a connection to /v1/relay is upgraded to.
@@ -80,12 +81,12 @@ func (s *server) join(at address, connect func() (*browser.Browser, error)) *joi
 func (s *server) relay(w http.ResponseWriter, r *http.Request) {
 	at := address{tab: r.URL.Query().Get("tab")}
 	if at.tab == "" || r.Header.Get("Upgrade") != relayProtocol {
-		fail(w, http.StatusBadRequest, fmt.Errorf(`give "tab", and send "Upgrade: %s"`, relayProtocol))
+		loopback.Fail(w, http.StatusBadRequest, fmt.Errorf(`give "tab", and send "Upgrade: %s"`, relayProtocol))
 		return
 	}
 	conn, _, err := http.NewResponseController(w).Hijack()
 	if err != nil {
-		fail(w, http.StatusBadRequest, err)
+		loopback.Fail(w, http.StatusBadRequest, err)
 		return
 	}
 	s.tabs.mu.Lock()

@@ -83,6 +83,9 @@ func fromThing(t *scene.Thing) *Element {
 	if checked, known := t.Checked(); known {
 		e.Checked, e.Value = &checked, ""
 	}
+	if e.Value == e.Label { // a placeholder
+		e.Value = ""
+	}
 	shade := slices.Contains([]string{"black", "white", "grey", "dark", "light"}, t.Colour)
 	if !shade || t.Kind.Figure() {
 		e.Colour = t.Colour
@@ -112,10 +115,12 @@ func (e *Element) picture() string {
 	return cmp.Or(plain[e.Thing.Icon], strings.ReplaceAll(e.Thing.Icon, "-", " "))
 }
 
-// noise reports whether t is letters that were read into an icon.
+// noise reports whether t is letters that were read into an icon, or a sign within a line of text.
 func noise(t *scene.Thing, all []scene.Thing) bool {
-	return t.Unclear && slices.ContainsFunc(all, func(other scene.Thing) bool {
-		return other.Kind == query.Icon && other.Ink.Contains(t.Ink.Center()) && t.Ink.W < 2*other.Ink.W
+	return slices.ContainsFunc(all, func(other scene.Thing) bool {
+		misread := t.Unclear && other.Kind == query.Icon && t.Ink.W < 2*other.Ink.W
+		sign := t.Kind == query.Icon && t.Icon == "" && other.Kind == query.Text && other.Ink.W > 2*t.Ink.W
+		return (misread || sign) && other.Ink.Contains(t.Ink.Center())
 	})
 }
 

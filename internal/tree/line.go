@@ -71,8 +71,8 @@ func (e *Element) Place() string {
 	return place
 }
 
-// value matches a value in a line, which may have been cut short.
-var value = regexp.MustCompile(` = "(?:[^"\\\n]|\\.)*"?`)
+// value matches a value in a line.
+var value = regexp.MustCompile(` = "(?:[^"\\\n]|\\.)*"`)
 
 // WithoutValues returns lines fit for a log, which may not hold what was typed into a field.
 func WithoutValues(lines string) string { return value.ReplaceAllString(lines, " filled") }

@@ -109,14 +109,12 @@ func (e *Element) idle() bool {
 	return e.Kind == "panel" || e.Kind == "form"
 }
 
-// At returns the smallest element in view that has a point, or nil.
-func (e *Element) At(p coords.Point) (found *Element) {
-	for other := range e.All() {
-		if other.Box.Contains(p) && other.Reachable() && (found == nil || area(other.Box) <= area(found.Box)) {
-			found = other
-		}
+// Middle returns the middle of an element of the DOM, and the point at which a drawn one is pressed.
+func (e *Element) Middle() coords.Point {
+	if e.Node == nil {
+		return e.Thing.Point
 	}
-	return found
+	return e.Box.Center()
 }
 
 // Reachable reports whether the pointer could be put on e as the page is.

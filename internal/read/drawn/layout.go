@@ -4,9 +4,12 @@ import (
 	"context"
 	"image"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/shape"
 	"github.com/descry/descry/internal/read/text"
@@ -21,7 +24,7 @@ func (r *Reader) Layout(ctx context.Context, f *coords.Frame) (scene.Layout, err
 	if err != nil {
 		return scene.Layout{}, err
 	}
-	things := slices.Clone(v.things())
+	things := v.withoutFalseCharts(v.things())
 	v.nameChartParts(things)
 	return scene.Layout{Things: things, Holders: slices.Concat(v.floating(), v.panels(), v.tables())}, ctx.Err()
 }
@@ -49,8 +52,32 @@ func (r *Reader) Expect(ctx context.Context, f *coords.Frame, labels []string) e
 	return nil
 }
 
+// Address returns the name, such as "C3", of the cell of a spreadsheet that has a point, or "".
+func (r *Reader) Address(ctx context.Context, f *coords.Frame, p coords.Point) (string, error) {
+	v, err := r.view(ctx, f, "-")
+	if err != nil {
+		return "", err
+	}
+	return v.AddressAt(f.Pixel(p)), nil
+}
+
 func (v *view) clearText() []text.Run {
 	return those(v.Text, func(l text.Run) bool { return l.Confidence >= text.Clear })
+}
+
+// withoutFalseCharts leaves out the bars of what only looks like a chart: a stack of fields, or of cards with titles.
+func (v *view) withoutFalseCharts(things []scene.Thing) []scene.Thing {
+	furnished := map[int]bool{} // by chart
+	charts := map[coords.Box]int{}
+	for _, s := range v.shapes() {
+		box := v.Frame.Box(s.Box)
+		charts[box] = s.Chart
+		furnished[s.Chart] = furnished[s.Chart] || slices.ContainsFunc(things, func(t scene.Thing) bool {
+			worded := t.Kind.In(query.Text, query.Button) && !t.Unclear && !strings.ContainsFunc(t.Label, unicode.IsDigit)
+			return (worded || t.Kind.Control()) && box.Contains(t.Ink.Center())
+		})
+	}
+	return those(things, func(t scene.Thing) bool { return t.Kind != query.Bar || !furnished[charts[t.Box]] })
 }
 
 // nameChartParts gives each bar and slice its names in the legend and on the axis.
@@ -93,12 +120,14 @@ func (v *view) floating() (holders []scene.Thing) {
 
 // panels returns the outlined areas that a title heads.
 func (v *view) panels() (holders []scene.Thing) {
+	const mostOfScreen = 0.7
 	for _, l := range v.clearText() {
 		if _, onButton := v.Button(l.Box); onButton {
 			continue
 		}
 		section, titled := v.Section(l.Box)
-		if titled && v.Inside(section.Box)[0].Box == l.Box && ink.Enclosed(v.Frame.Image, section.Box) {
+		wholeScreen := float64(pixel.Area(section.Box)) > mostOfScreen*float64(pixel.Area(v.Frame.Image.Rect))
+		if titled && !wholeScreen && v.Inside(section.Box)[0].Box == l.Box && ink.Enclosed(v.Frame.Image, section.Box) {
 			holders = append(holders, v.holder(query.Panel, section.Box, l.Text))
 		}
 	}

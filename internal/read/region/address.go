@@ -4,6 +4,7 @@ import (
 	"image"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/read/text"
@@ -41,14 +42,17 @@ func numbered(name string) int {
 	return n
 }
 
-// header returns the plate that counts as want in the one strip of headers.
-// OCR is poor at lone characters, so the strip's sequence settles which is which.
-func (s *Map) header(want int, count func(string) int, upright bool) (image.Rectangle, bool) {
-	var found []image.Rectangle
+// sequence is a strip of plates that may be headers, and what each was read to count as, or 0.
+type sequence struct {
+	plates []image.Rectangle
+	counts []int
+}
+
+func (s *Map) sequences(count func(string) int, upright bool) (all []sequence) {
 	visited := map[image.Rectangle]bool{}
 	for _, l := range s.Runs {
 		p, ok := s.plateUnder(l.Box)
-		if want <= 0 || !ok || visited[p.Box] || count(l.Folded) <= 0 {
+		if !ok || visited[p.Box] || count(l.Folded) <= 0 {
 			continue
 		}
 		strip := s.strip(p.Box, upright)
@@ -59,8 +63,58 @@ func (s *Map) header(want int, count func(string) int, upright bool) (image.Rect
 				counts[i] = count(s.Runs[j].Folded)
 			}
 		}
-		if i, ok := placeIn(counts, want); ok {
-			found = append(found, strip[i])
+		all = append(all, sequence{strip, counts})
+	}
+	return all
+}
+
+// AddressAt returns the name, such as "C3", of the cell of a spreadsheet that has a point, or "".
+func (s *Map) AddressAt(p image.Point) string {
+	const letters = 26
+	for _, across := range s.countsAt(p, lettered, false) {
+		column := string(rune('a' + (across-1)%letters))
+		if across > letters {
+			column = string(rune('a'+(across-1)/letters-1)) + column
+		}
+		for _, down := range s.countsAt(p, numbered, true) {
+			if cell, ok := s.Address(column, strconv.Itoa(down)); ok && p.In(cell) {
+				return strings.ToUpper(column) + strconv.Itoa(down)
+			}
+		}
+	}
+	return ""
+}
+
+// countsAt returns what the headers that are in line with a point count as.
+func (s *Map) countsAt(p image.Point, count func(string) int, upright bool) (found []int) {
+	inLine := func(plate image.Rectangle) bool {
+		if upright {
+			return image.Pt(plate.Min.X, p.Y).In(plate)
+		}
+		return image.Pt(p.X, plate.Min.Y).In(plate)
+	}
+	for _, seq := range s.sequences(count, upright) {
+		at := slices.IndexFunc(seq.plates, inLine)
+		for i, read := range seq.counts {
+			want := read - i + at
+			if place, ok := placeIn(seq.counts, want); ok && place == at && !slices.Contains(found, want) {
+				found = append(found, want)
+			}
+		}
+	}
+	return found
+}
+
+// header returns the plate that counts as want in the one strip of headers.
+// OCR is poor at lone characters, so the strip's sequence settles which is which.
+func (s *Map) header(want int, count func(string) int, upright bool) (image.Rectangle, bool) {
+	if want <= 0 {
+		return image.Rectangle{}, false
+	}
+	var found []image.Rectangle
+	for _, seq := range s.sequences(count, upright) {
+		if i, ok := placeIn(seq.counts, want); ok {
+			found = append(found, seq.plates[i])
 		}
 	}
 	// A column of data may count too, but the headers come first.

@@ -1,0 +1,180 @@
+package inspector
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/descry/descry/internal/act"
+	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/script"
+	"github.com/descry/descry/internal/tree"
+)
+
+// This file performs steps, and keeps those that worked.
+
+// recording is the test so far.
+type recording struct {
+	test    script.Test
+	secrets secrets
+	// clickedSecret is the label of the password field that the last step clicked, or "". Pixels do not show a focus.
+	clickedSecret string
+}
+
+// written is the test as the page shows it.
+type written struct {
+	Steps   int               `json:"steps"`
+	Sources map[string]string `json:"sources"`
+}
+
+func (r *recording) written() written {
+	w := written{Steps: len(r.test.Steps), Sources: map[string]string{}}
+	for _, language := range script.Languages() {
+		w.Sources[language.Name] = language.Write(r.test)
+	}
+	return w
+}
+
+// order is a step that the page asks for.
+type order struct {
+	Verb script.Verb
+	// Description, if the person typed one, stands in for Target.
+	Description string
+	Target, To  pointed
+	Text        string
+	// Secret says that the text is a password, whatever its field is.
+	Secret bool
+	DX, DY float64
+	// Unrecorded is set for the answer to a dialog that came while nothing was being recorded.
+	Unrecorded bool
+}
+
+func (in *inspector) step(ctx context.Context, o order) (written, error) {
+	if in.Page == nil {
+		return written{}, errors.New("a screenshot takes no input; record with --url or --cdp")
+	}
+	if !o.Verb.Known() {
+		return written{}, fmt.Errorf("there is no step %q", o.Verb)
+	}
+	if o.Unrecorded || len(in.test.Steps) == 0 && o.Verb.Answers() {
+		return in.written(), in.perform(ctx, &script.Step{Verb: o.Verb, Text: o.Text})
+	}
+	if len(in.test.Steps) == 0 {
+		if err := in.begin(ctx); err != nil {
+			return written{}, err
+		}
+	}
+	step, e, err := in.plan(ctx, o)
+	if err != nil {
+		return written{}, err
+	}
+	secret := in.secretOf(ctx, o, e)
+	if err := in.perform(ctx, &step); err != nil {
+		return written{}, err
+	}
+	in.clickedSecret = ""
+	if step.Verb == script.Click && takesSecret(e) {
+		in.clickedSecret = cmp.Or(e.Label, "password")
+	}
+	if err := in.secrets.conceal(&step, secret); err != nil {
+		return written{}, err
+	}
+	in.test.Steps = append(in.test.Steps, step)
+	return in.written(), in.save()
+}
+
+// forget drops the last step from the test. What it did to the page stays done.
+func (in *inspector) forget(context.Context, struct{}) (written, error) {
+	in.test.Steps = in.test.Steps[:max(len(in.test.Steps)-1, 0)]
+	return in.written(), in.save()
+}
+
+func (in *inspector) save() error {
+	if in.Save == nil {
+		return nil
+	}
+	return in.Save(in.test)
+}
+
+// begin notes how the page was opened.
+func (in *inspector) begin(ctx context.Context) error {
+	frame, err := in.Page.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	in.test = script.Test{Viewport: frame.Viewport, DPR: frame.Scale(), NoFlutterSemantics: in.client().Config().NoFlutterSemantics}
+	in.test.Address, err = in.Page.Tab().URL(ctx)
+	return err
+}
+
+// plan words an order's targets on the page as it is now. It also returns the element that was pointed at, or nil.
+func (in *inspector) plan(ctx context.Context, o order) (step script.Step, e *tree.Element, err error) {
+	step = script.Step{Verb: o.Verb, Text: o.Text, DX: math.Round(o.DX), DY: math.Round(o.DY)}
+	step.Target.Description = o.Description
+	pointed := o.Verb.Targeted() && o.Description == ""
+	if !pointed && o.Verb != script.Drag {
+		return step, nil, nil
+	}
+	now, err := in.look(ctx)
+	if err != nil {
+		return step, nil, err
+	}
+	aim := aimer{now, o.Verb.Asserts()}
+	if pointed {
+		if _, e, err = in.element(o.Target); err != nil {
+			return step, nil, err
+		}
+		if step.Target, err = aim.target(ctx, e, o.Target.Point); err != nil || o.Verb != script.Drag {
+			return step, e, err
+		}
+	}
+	_, to, err := in.element(o.To)
+	if err == nil {
+		step.To, err = aim.target(ctx, to, o.To.Point)
+	}
+	return step, e, err
+}
+
+// perform takes a step as the test will, and fills in what an assertion finds.
+func (in *inspector) perform(ctx context.Context, step *script.Step) (err error) {
+	a, tab := act.Action{Page: in.Page, Target: step.Target}, in.Page.Tab()
+	switch step.Verb {
+	case script.Click:
+		return a.Click(ctx, "click", browser.Pointer{})
+	case script.DoubleClick:
+		return a.Click(ctx, "double-click", browser.Pointer{Count: 2})
+	case script.RightClick:
+		return a.Click(ctx, "right-click", browser.Pointer{Button: "right"})
+	case script.Hover:
+		return a.Hover(ctx)
+	case script.Fill:
+		return a.Fill(ctx, step.Text)
+	case script.Select:
+		return a.Select(ctx, step.Text)
+	case script.Check, script.Uncheck:
+		return a.SetChecked(ctx, string(step.Verb), step.Verb == script.Check)
+	case script.Drag:
+		return a.DragTo(ctx, step.To)
+	case script.Scroll:
+		return a.Scroll(ctx, step.DX, step.DY)
+	case script.Type:
+		return act.Type(ctx, in.Page, step.Text)
+	case script.Press:
+		return tab.Press(ctx, step.Text)
+	case script.Visible:
+		return a.Wait(ctx)
+	case script.Gone:
+		return a.WaitGone(ctx)
+	case script.HasText:
+		step.Text, err = a.PublicText(ctx)
+	case script.Checked:
+		step.On, err = a.IsChecked(ctx)
+	case script.Answer:
+		_, err = tab.AnswerDialog(ctx, browser.Reply{Accept: true, Text: &step.Text}, 0)
+	default:
+		_, err = tab.AnswerDialog(ctx, browser.Reply{Accept: step.Verb == script.Accept}, 0)
+	}
+	return err
+}
