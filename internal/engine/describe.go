@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -14,6 +15,7 @@ import (
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/dom"
+	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/resolve"
 	"github.com/descry/descry/internal/scene"
 	"github.com/descry/descry/internal/tree"
@@ -40,8 +42,11 @@ func (v *View) Describe(ctx context.Context, e *tree.Element, dimmed bool) (stri
 	if e.Latent || unusable && !dimmed {
 		return "", nil
 	}
-	var failure error
-	description := resolve.Describe(v.namer.Subject(e), func(q query.Query) bool {
+	subject, failure := v.subject(ctx, e)
+	if failure != nil {
+		return "", failure
+	}
+	description := resolve.Describe(subject, func(q query.Query) bool {
 		key := trial{q.Text, dimmed}
 		known, _ := v.tried.LoadOrStore(key, sync.OnceValues(func() (result, error) { return v.try(ctx, q, dimmed) }))
 		found, err := known.(func() (result, error))()
@@ -54,6 +59,28 @@ func (v *View) Describe(ctx context.Context, e *tree.Element, dimmed bool) (stri
 		return "", failure
 	}
 	return description, nil
+}
+
+// subject returns the words for e, less the drawn labels that no lookup would be sure of, wherever it was told to look.
+func (v *View) subject(ctx context.Context, e *tree.Element) (resolve.Subject, error) {
+	s := v.namer.Subject(e)
+	if e.Node != nil || e.Holder() {
+		return s, nil
+	}
+	var sure []string
+	for _, label := range s.Labels {
+		spots, err := v.client.reader.Spots(ctx, v.Frame, query.Label(label, ""), query.Fold(label))
+		if err != nil {
+			return s, err
+		}
+		if slices.ContainsFunc(spots, func(spot text.Spot) bool { return !spot.Doubtful }) {
+			sure = append(sure, label)
+		}
+	}
+	if s.Labels = sure; sure == nil && e.Thing.Kind == query.Text {
+		s.Nouns = nil
+	}
+	return s, nil
 }
 
 // CellAt returns a description, such as "cell C3", that finds the cell of a drawn spreadsheet at a point, or "".

@@ -59,8 +59,18 @@ func (g guide) loosened(all, strict []Reading) []Reading {
 	return all
 }
 
-// guide is the texts of a screen, each once.
-type guide []shown
+// guide is the texts of a screen, each once. It serves one goroutine.
+type guide struct {
+	texts []shown
+	// meanings remembers what labels may stand for, since a description's readings share them.
+	meanings map[sense][]string
+}
+
+// sense is a label, and whether it may be short for a longer text.
+type sense struct {
+	name
+	short bool
+}
 
 // shown is a text, and the ways in which it may be cut short.
 type shown struct {
@@ -68,7 +78,13 @@ type shown struct {
 	words       []string
 	// plain is the text without a count, a shortcut or a remark in brackets.
 	plain string
+	// tight and tightPlain are folded and plain, squeezed. Gist is that of plain.
+	tight, tightPlain string
+	gist              []string
 }
+
+// ornamentSigns has a character of every ornament, which spares most texts the pattern.
+const ornamentSigns = "([（+⌘⇧⌥⌃Ff"
 
 var (
 	ornament = regexp.MustCompile(`(?i)\s*[(\[（][^()]*[)\]）][\s:：*]*$|\s+((ctrl|alt|shift|cmd|meta)\s*\+|[⌘⇧⌥⌃]).*$|\s+F\d{1,2}$`)
@@ -77,13 +93,17 @@ var (
 
 func newGuide(texts []string) guide {
 	const longest = 120 // bytes; more is prose
-	var g guide
+	g := guide{meanings: map[sense][]string{}}
 	seen := map[string]bool{}
 	for _, raw := range texts {
 		folded := Fold(raw)
 		if folded != "" && len(raw) <= longest && !seen[folded] {
 			seen[folded] = true
-			g = append(g, shown{raw, folded, strings.Fields(folded), Fold(unadorned(raw))})
+			plain := folded
+			if bare := unadorned(raw); bare != raw {
+				plain = Fold(bare)
+			}
+			g.texts = append(g.texts, shown{raw, folded, strings.Fields(folded), plain, squeezed(folded), squeezed(plain), gist(plain)})
 		}
 	}
 	return g
@@ -91,6 +111,9 @@ func newGuide(texts []string) guide {
 
 // unadorned returns a text without its ornament. Brackets that do not pair up are the rims of chips, which OCR has read.
 func unadorned(raw string) string {
+	if !strings.ContainsAny(raw, ornamentSigns) {
+		return raw
+	}
 	plain := ornament.ReplaceAllString(raw, "")
 	if strings.Count(plain, "(") != strings.Count(plain, ")") {
 		return raw
@@ -99,17 +122,18 @@ func unadorned(raw string) string {
 }
 
 func (g guide) has(label string) bool {
-	return slices.ContainsFunc(g, func(t shown) bool { return t.folded == label })
+	return slices.ContainsFunc(g.texts, func(t shown) bool { return t.folded == label })
 }
 
 // holds reports whether some text has the words of a label, however it spaces them.
 func (g guide) holds(label string) bool {
-	return slices.ContainsFunc(g, func(t shown) bool { return strings.Contains(squeezed(t.folded), squeezed(label)) })
+	tight := squeezed(label)
+	return slices.ContainsFunc(g.texts, func(t shown) bool { return strings.Contains(t.tight, tight) })
 }
 
 // mentions reports whether some text has a word, in the singular or the plural.
 func (g guide) mentions(word string) bool {
-	return slices.ContainsFunc(g, func(t shown) bool { return Mentions(t.folded, word) })
+	return slices.ContainsFunc(g.texts, func(t shown) bool { return Mentions(t.folded, word) })
 }
 
 // Mentions reports whether a folded text speaks of a topic, as "username" does of "users".
@@ -174,6 +198,14 @@ func (g guide) variants(r Reading, like likeness) []Reading {
 
 // meant returns the labels that n may stand for: itself, if nothing else will do.
 func (g guide) meant(n name, like likeness) []string {
+	key := sense{n, like >= longer}
+	if g.meanings[key] == nil {
+		g.meanings[key] = g.meaningsOf(n, key.short)
+	}
+	return g.meanings[key]
+}
+
+func (g guide) meaningsOf(n name, short bool) []string {
 	if n.label == "" {
 		return []string{""}
 	}
@@ -185,8 +217,8 @@ func (g guide) meant(n name, like likeness) []string {
 		}
 	}
 	phrasings := n.phrasings()
-	for _, t := range g {
-		fits := func(p name) bool { return p.rewrites(t) || like >= longer && (p.shortens(t) || g.numbers(p, t)) }
+	for _, t := range g.texts {
+		fits := func(p name) bool { return p.rewrites(t) || short && (p.shortens(t) || g.numbers(p, t)) }
 		if t.folded != n.label && slices.ContainsFunc(phrasings, fits) {
 			labels = append(labels, t.folded)
 		}

@@ -23,8 +23,9 @@ func (n name) phrasings() []name {
 		}
 		phrases := vocabulary()[class]
 		var group string
+		tight := squeezed(n.label)
 		for phrase, meaning := range phrases {
-			if squeezed(phrase) == squeezed(n.label) {
+			if squeezed(phrase) == tight {
 				group = meaning
 			}
 		}
@@ -66,25 +67,29 @@ func gist(label string) []string {
 
 // rewrites reports whether t is n, but for spacing, ornaments and, in own words, plurals and articles.
 func (n name) rewrites(t shown) bool {
-	if squeezed(t.folded) == squeezed(n.label) {
+	tight := squeezed(n.label)
+	if t.tight == tight {
 		return true
 	}
-	if squeezed(t.plain) == squeezed(n.label) {
+	if t.tightPlain == tight {
 		return Opposed(t.plain, t.raw) == "" && (!n.quoted || !strings.ContainsFunc(strings.TrimPrefix(t.folded, t.plain), unicode.IsLetter))
 	}
 	if n.quoted {
 		return false
 	}
-	words := gist(t.plain)
+	words := t.gist
 	if len(words) > 2 && strings.Trim(words[0], "0123456789") == "" { // "8 friend requests"
 		words = words[1:]
+	}
+	if !n.own && len(words) < 2 {
+		return false
 	}
 	if !n.own {
 		shown, said := withoutSlight(t.plain), withoutSlight(n.label)
 		if sentence := len(said) < len(strings.Fields(n.label)); sentence { // "Create a new schedule"
 			shown, said = made(shown), made(said)
 		}
-		return len(words) > 1 && slices.Equal(shown, said)
+		return slices.Equal(shown, said)
 	}
 	return len(words) > 0 && slices.EqualFunc(made(words), made(gist(n.label)), akin)
 }
@@ -111,7 +116,7 @@ func made(words []string) []string {
 
 // shortens reports whether n is enough of t to name it.
 func (n name) shortens(t shown) bool {
-	want, words := gist(n.label), gist(t.plain)
+	want, words := gist(n.label), t.gist
 	extra := slices.DeleteFunc(slices.Clone(words), func(w string) bool { return slices.Contains(want, w) })
 	covered := len(want) > 0 && !slices.ContainsFunc(want, func(w string) bool { return !slices.Contains(words, w) })
 	switch {
@@ -203,7 +208,7 @@ func instructs(label string) bool {
 func (q Query) Nearly(texts []string) string {
 	for _, n := range q.Main.names() {
 		loose := !n.own && !q.Verbatim(n.label)
-		for _, t := range newGuide(texts) {
+		for _, t := range newGuide(texts).texts {
 			// In "collapse Advanced options", words that were not understood stand around a label.
 			wrapped := loose && len(t.words) > 1 && Within(t.folded, Fold(q.Text)) && Within(t.words[0], n.label)
 			wrapped = wrapped || !n.quoted && instructs(n.label) && len(t.folded) >= shortestEcho && Within(t.folded, n.label)

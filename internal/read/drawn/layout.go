@@ -2,15 +2,18 @@ package drawn
 
 import (
 	"context"
+	"errors"
 	"image"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/region"
 	"github.com/descry/descry/internal/read/shape"
 	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/scene"
@@ -20,13 +23,34 @@ import (
 
 // Layout returns the things of f, and their containers.
 func (r *Reader) Layout(ctx context.Context, f *coords.Frame) (scene.Layout, error) {
-	v, err := r.legibleView(ctx, f, "-")
+	v, err := r.fullView(ctx, f)
 	if err != nil {
 		return scene.Layout{}, err
 	}
-	things := v.withoutFalseCharts(v.things())
+	controls := those(v.Controls(), func(c region.Control) bool { return !c.Doubtful && !v.isBar(c) })
+	things := those(v.withoutFalseCharts(v.thingsWith(controls)), func(t scene.Thing) bool { return !v.isPane(t) })
 	v.nameChartParts(things)
 	return scene.Layout{Things: things, Holders: slices.Concat(v.floating(), v.panels(), v.tables())}, ctx.Err()
+}
+
+// fullView is view with Chinese read too, if f has some. An icon or two may pass for a character.
+func (r *Reader) fullView(ctx context.Context, f *coords.Frame) (*view, error) {
+	const fewest = 2 // labels
+	v, err := r.view(ctx, f, "-")
+	if err != nil || len(v.Text)-len(v.clearText()) < fewest {
+		return v, err
+	}
+	chinese, err := r.view(ctx, f, "中")
+	if errors.Is(err, text.ErrUnavailable) {
+		return v, nil
+	} else if err != nil {
+		return nil, err
+	}
+	worded := func(l text.Run) bool { return text.HasHan(l.Text) && utf8.RuneCountInString(l.Folded) > 1 }
+	if len(those(chinese.clearText(), worded)) < fewest {
+		return v, nil
+	}
+	return chinese, nil
 }
 
 // Expect reads ahead what lookups of these labels would read again, all at once, which is far quicker.
@@ -63,6 +87,20 @@ func (r *Reader) Address(ctx context.Context, f *coords.Frame, p coords.Point) (
 
 func (v *view) clearText() []text.Run {
 	return those(v.Text, func(l text.Run) bool { return l.Confidence >= text.Clear })
+}
+
+// isBar reports whether what looks like a field is a row or a menu bar, with several labels side by side.
+func (v *view) isBar(c region.Control) bool {
+	const fewest = 3
+	held := v.Inside(c.Box)
+	return len(held) >= fewest && ink.Level(held[0].Box, held[fewest-1].Box)
+}
+
+// isPane reports whether a shape is only an empty part of a window.
+func (v *view) isPane(t scene.Thing) bool {
+	const large = 0.05 // of the screen
+	blank := t.Looks["white"] == scene.Sure || t.Looks["grey"] == scene.Sure || t.Looks["black"] == scene.Sure
+	return t.Form == "rectangle" && blank && t.Box.W*t.Box.H > large*v.Frame.Viewport.Width*v.Frame.Viewport.Height
 }
 
 // withoutFalseCharts leaves out the bars of what only looks like a chart: a stack of fields, or of cards with titles.

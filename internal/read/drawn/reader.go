@@ -8,6 +8,7 @@ import (
 	"image"
 	"slices"
 	"sync"
+	"weak"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
@@ -30,6 +31,9 @@ type Reader struct {
 	mu    sync.Mutex
 	seed  maphash.Seed
 	views []*view // the newest last
+	// hashed is the image that was last asked about, which does not change, and sum is its hash.
+	hashed weak.Pointer[image.RGBA]
+	sum    uint64
 }
 
 // view is all that is seen on a screen, whatever the description.
@@ -132,7 +136,10 @@ func (r *Reader) recall(f *coords.Frame, hint string) (viewKey, *view) {
 	if r.seed == (maphash.Seed{}) {
 		r.seed = maphash.MakeSeed()
 	}
-	key := viewKey{maphash.Bytes(r.seed, f.Image.Pix), f.Image.Rect, f.Viewport, text.HasHan(hint)}
+	if r.hashed.Value() != f.Image {
+		r.hashed, r.sum = weak.Make(f.Image), maphash.Bytes(r.seed, f.Image.Pix)
+	}
+	key := viewKey{r.sum, f.Image.Rect, f.Viewport, text.HasHan(hint)}
 	if i := slices.IndexFunc(r.views, func(v *view) bool { return v.key == key }); i >= 0 {
 		return key, r.views[i]
 	}

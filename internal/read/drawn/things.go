@@ -30,24 +30,20 @@ const (
 
 // Things returns the labels, controls, icons and shapes of f in reading order. Chinese is read if hint has some.
 func (r *Reader) Things(ctx context.Context, f *coords.Frame, hint string) ([]scene.Thing, error) {
-	v, err := r.legibleView(ctx, f, hint)
+	v, err := r.view(ctx, f, hint)
 	if err != nil {
 		return nil, err
 	}
+	if v.mostlyUnread() && !text.HasHan(hint) { // an English description may be of a Chinese screen
+		chinese, err := r.view(ctx, f, "中")
+		if err == nil {
+			return chinese.things(), nil
+		}
+		if !errors.Is(err, text.ErrUnavailable) {
+			return nil, err
+		}
+	}
 	return v.things(), nil
-}
-
-// legibleView is view, with Chinese read too if little else can be: an English description may be of a Chinese screen.
-func (r *Reader) legibleView(ctx context.Context, f *coords.Frame, hint string) (*view, error) {
-	v, err := r.view(ctx, f, hint)
-	if err != nil || !v.mostlyUnread() || text.HasHan(hint) {
-		return v, err
-	}
-	chinese, err := r.view(ctx, f, "中")
-	if errors.Is(err, text.ErrUnavailable) {
-		return v, nil
-	}
-	return chinese, err
 }
 
 func (v *view) mostlyUnread() bool {
@@ -56,7 +52,11 @@ func (v *view) mostlyUnread() bool {
 }
 
 func (v *view) listThings() []scene.Thing {
-	controls := those(v.Controls(), func(c region.Control) bool { return !c.Doubtful })
+	return v.thingsWith(those(v.Controls(), func(c region.Control) bool { return !c.Doubtful }))
+}
+
+// thingsWith lists some controls, and all that is not in one.
+func (v *view) thingsWith(controls []region.Control) []scene.Thing {
 	inControl := func(box image.Rectangle) bool {
 		return slices.ContainsFunc(controls, func(c region.Control) bool { return ink.Holds(c.Box, box) })
 	}

@@ -56,7 +56,9 @@ func (s *Map) Places(kind query.Kind) []Region {
 }
 
 // sidebar returns the strip between the left (dir -1) or right (dir 1) of the screen and a long upright edge near it.
-func (s *Map) sidebar(dir int) image.Rectangle {
+func (s *Map) sidebar(dir int) image.Rectangle { return remembered(&s.sidebars, dir, s.findSidebar) }
+
+func (s *Map) findSidebar(dir int) image.Rectangle {
 	screen := s.Frame.Image.Rect
 	var strip image.Rectangle
 	for width := s.px(narrowestInput); float64(width) <= widestSidebar*float64(screen.Dx()); width++ {
@@ -90,7 +92,9 @@ func (s *Map) sidebar(dir int) image.Rectangle {
 }
 
 // bar returns the strip between the top (dir -1) or bottom (dir 1) of the screen and the first long edge from there.
-func (s *Map) bar(dir int) image.Rectangle {
+func (s *Map) bar(dir int) image.Rectangle { return remembered(&s.bars, dir, s.findBar) }
+
+func (s *Map) findBar(dir int) image.Rectangle {
 	screen := s.Frame.Image.Rect
 	strip := func(depth int) image.Rectangle {
 		if dir > 0 {

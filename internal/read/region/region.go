@@ -29,6 +29,8 @@ type Map struct {
 	grids  func() []Grid
 	// These remember the areas of each label.
 	sections, rows, columns sync.Map
+	// These remember the strips along the screen's edges, by direction.
+	sidebars, bars sync.Map
 }
 
 // New returns the map of a sheet, whose runs of ink are lines.
@@ -45,13 +47,13 @@ func New(sheet *text.Sheet, marks []mark.Mark, lines []image.Rectangle) *Map {
 // px converts CSS pixels to the image's.
 func (s *Map) px(css int) int { return int(float64(css) * max(1, s.Frame.Scale())) }
 
-// remembered returns what find says of box, asking it only once.
-func remembered(m *sync.Map, box image.Rectangle, find func(image.Rectangle) image.Rectangle) image.Rectangle {
-	kept, _ := m.Load(box)
+// remembered returns what find says of key, asking it only once.
+func remembered[K comparable](m *sync.Map, key K, find func(K) image.Rectangle) image.Rectangle {
+	kept, _ := m.Load(key)
 	area, ok := kept.(image.Rectangle)
 	if !ok {
-		area = find(box)
-		m.Store(box, area)
+		area = find(key)
+		m.Store(key, area)
 	}
 	return area
 }

@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
@@ -22,9 +23,11 @@ type Sheet struct {
 	// Parts are the pieces of Text that are labels too: links in a sentence, and the steps of a breadcrumb.
 	Parts []Run
 
-	reader  *Reader
-	labels  map[string]*sighting
-	further *further // shared by its copies
+	reader *Reader
+	labels map[string]*sighting
+	// Its copies share these.
+	further *further
+	sighted *sync.Map // of label to *sighting, as Seek found it
 }
 
 // sighting is where a label stands on a screen.
@@ -33,6 +36,8 @@ type sighting struct {
 	// murky is where some text that has room for the label could not be read, if anywhere.
 	murky image.Rectangle
 }
+
+func (s *sighting) clone() *sighting { return &sighting{slices.Clone(s.spots), s.murky} }
 
 // Spot is a place where a label is, or may be.
 type Spot struct {
@@ -51,7 +56,7 @@ func Unread(f *coords.Frame) *Sheet {
 func (r *Reader) Sheet(ctx context.Context, f *coords.Frame, lines []Line, icons []Icon) (*Sheet, error) {
 	var err error
 	s := Unread(f)
-	s.reader, s.further = r, new(further)
+	s.reader, s.further, s.sighted = r, new(further), new(sync.Map)
 	if s.Runs, err = r.withoutIcons(ctx, f, lines, icons); err != nil {
 		return nil, err
 	}
@@ -72,13 +77,22 @@ func (s *Sheet) Seek(ctx context.Context, labels []string) (*Sheet, error) {
 	sought.labels = map[string]*sighting{"": {}}
 	byScript := map[bool][]string{}
 	for _, label := range labels {
+		if known, ok := s.sighted.Load(label); ok {
+			sought.labels[label] = known.(*sighting).clone()
+			continue
+		}
 		sought.labels[label] = new(sighting)
 		byScript[HasHan(label)] = append(byScript[HasHan(label)], label)
 	}
-	if err := sought.look(ctx, byScript[false]); err != nil {
-		return nil, err
+	for _, fresh := range [...][]string{byScript[false], byScript[true]} {
+		if err := sought.look(ctx, fresh); err != nil {
+			return nil, err
+		}
+		for _, label := range fresh {
+			s.sighted.Store(label, sought.labels[label].clone())
+		}
 	}
-	return &sought, sought.look(ctx, byScript[true])
+	return &sought, nil
 }
 
 // Texts returns all that was read, to guide a description. What that picks is then read again.
