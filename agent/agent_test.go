@@ -153,7 +153,7 @@ func TestGoalOnACanvas(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, agent.Verified, result.Status)
 	}
-	assert.Contains(t, model.asked[0].Prompt, `["Review" "Board" "Trash"]`)
+	assert.Contains(t, model.asked[0].Prompt, "canvas\n  1 button \"Review\"\n  2 text \"Board\"\n  3 button \"Trash\"\n")
 	assert.Equal(t, []int{0, 1, 0}, []int{len(model.asked[0].Images), len(model.asked[1].Images), len(model.asked[2].Images)})
 
 	opts.Vision = says(do("drag", "Review", "Trash"))

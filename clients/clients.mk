@@ -40,6 +40,9 @@ install-clients: setup-test bin/descry pack
 client-timing: install-clients
 	$(CLIENT_TEST) go run clients/timing.go
 
+# It records tests in each language, and runs them.
+test-go: install-clients
+
 test-playwright: install-clients $(SITE)
 	cd clients/playwright && $(CLIENT_TEST) npx playwright test $(ARGS)
 

@@ -50,8 +50,8 @@ func TestMCP(t *testing.T) {
 
 	call := startMCP(t, "--cdp", b.URL(), "--tab", string(tab.TargetID))
 	says(call("navigate", object{"url": "file:///"}), true, "http://")
-	says(call("navigate", object{"url": site.URL}), false, `["Save" "Review"]`)
-	says(call("snapshot", object{}), false, `1 textbox "Title"`)
+	says(call("navigate", object{"url": site.URL}), false, `button "Save" at 90`)
+	says(call("snapshot", object{}), false, `@4 textbox "Title"`)
 	says(call("locate", object{"description": "Review"}), false, `"outcome":"found"`)
 	says(call("click", object{"description": "the Save button"}), false, `"source":"text"`)
 	says(call("click", object{"description": "Save As"}), true, "not found")

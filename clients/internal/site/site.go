@@ -15,7 +15,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -30,7 +32,7 @@ const (
 )
 
 // Start serves the site until stop is called. Root is the repository's folder.
-// The grid is bundled, and the Flutter app started, when first asked for.
+// The apps from npm are bundled, and the Flutter app started, when first asked for.
 func Start(root string) (url string, stop func(), err error) {
 	dir, err := os.MkdirTemp("", "descry-site")
 	if err != nil {
@@ -40,17 +42,31 @@ func Start(root string) (url string, stop func(), err error) {
 	var children sync.WaitGroup
 	state := filepath.Join(dir, "state.json")
 	flutter := sync.OnceValues(func() (string, error) { return startFlutter(ctx, &children, root, state) })
-	grid := sync.OnceValue(func() error { return bundleGrid(ctx, root, dir) })
+	bundles := map[string]func() error{}
+	for _, name := range []string{"grid", "excalidraw"} {
+		bundles[name] = sync.OnceValue(func() error { return bundle(ctx, root, name, dir) })
+	}
 	pages, _ := fs.Sub(embedded, "pages") // embedded, so it is there
 
 	mux := http.NewServeMux()
 	mux.Handle("/", http.FileServerFS(pages))
 	mux.HandleFunc("/built/{file}", func(w http.ResponseWriter, r *http.Request) {
-		if err := grid(); err != nil {
-			fail(w, err)
-			return
+		name, _, _ := strings.Cut(r.PathValue("file"), ".")
+		if build := bundles[name]; build != nil {
+			if err := build(); err != nil {
+				fail(w, err)
+				return
+			}
 		}
 		http.ServeFileFS(w, r, os.DirFS(dir), r.PathValue("file"))
+	})
+	mux.Handle("/node_modules/", http.FileServer(http.Dir(filepath.Join(root, "testdata/apps"))))
+	var drawing atomic.Value // the last that Excalidraw's page has sent
+	mux.HandleFunc("/drawing", func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost {
+			drawing.Store(r.FormValue("state"))
+		}
+		fmt.Fprint(w, drawing.Load())
 	})
 	mux.HandleFunc("/flutter", func(w http.ResponseWriter, r *http.Request) {
 		address, err := flutter()
@@ -83,8 +99,8 @@ func fail(w http.ResponseWriter, err error) {
 	http.Error(w, err.Error(), http.StatusInternalServerError)
 }
 
-func bundleGrid(ctx context.Context, root, out string) error {
-	build := exec.CommandContext(ctx, "node_modules/.bin/esbuild", "grid.jsx", "--bundle", "--outdir="+out, "--format=esm",
+func bundle(ctx context.Context, root, name, out string) error {
+	build := exec.CommandContext(ctx, "node_modules/.bin/esbuild", name+".jsx", "--bundle", "--outdir="+out, "--format=esm", "--splitting", "--loader:.woff2=file",
 		"--jsx=automatic", "--conditions=production", `--define:process.env.NODE_ENV="production"`, "--log-level=error")
 	build.Dir, build.Stderr = filepath.Join(root, "testdata/apps"), os.Stderr
 	return build.Run()
