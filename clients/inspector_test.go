@@ -68,7 +68,7 @@ func (p *person) text(id string) string {
 // await waits until the page is at rest, and the element with an id shows a text.
 func (p *person) await(id, want string) {
 	p.t.Helper()
-	for end := time.Now().Add(4 * patience); ; time.Sleep(poll) {
+	for end := time.Now().Add(2 * patience); ; time.Sleep(poll) {
 		busy := browsertest.Eval[bool](p.t, p.page.Rod(), "document.body.matches('.busy')")
 		if !busy && strings.Contains(p.text(id), want) {
 			return

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -74,9 +73,9 @@ func (p project) lines() (source string) {
 		content, err := os.ReadFile(p.path(name))
 		require.NoError(p.t, err)
 		source = string(content)
-		p.t.Log(source)
 		assert.NotContains(p.t, source, "s3cret")
 	}
+	p.t.Log(source)
 	return source
 }
 
@@ -186,7 +185,7 @@ func TestRecordOnACanvasEditor(t *testing.T) {
 	p.confirms("/drawing", want)
 	user.keepPicture("editor")
 
-	assert.Equal(t, 2, strings.Count(p.lines(), "Start button")+strings.Count(p.lines(), "`\"Start\"`"), "what was drawn is named, not placed")
+	assert.Regexp(t, `Find\(.*Start.*\)\.DragTo.*\n.*Find\(.*Start.*\)\.WaitVisible`, p.lines(), "what was drawn is named, not placed")
 	p.replay("/drawing", want, func() {
 		res, err := http.PostForm(p.site+"/drawing", nil) //nolint:noctx // the site is this test's own
 		require.NoError(t, err)

@@ -11,7 +11,6 @@ import (
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/browser"
-	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/internal/scene"
 	"github.com/descry/descry/internal/tree"
 )
@@ -123,15 +122,12 @@ func (p *Page) onSurfaces(ctx context.Context, layout scene.Layout, surfaces []c
 			return kept, err
 		}
 		t.State.Behind = t.State.Behind || hit.Blocked != ""
-		if !p.client.uses(fallback.Semantic) || !heldByDOM(hit) {
+		if !p.client.uses(fallback.Semantic) || hit.Picture && hit.Element == nil {
 			kept.Things = append(kept.Things, t)
 		}
 	}
 	return kept, nil
 }
-
-// heldByDOM reports whether what is seen at a point is an element's own. One that lies over a canvas may only stand for what is drawn.
-func heldByDOM(hit dom.Hit) bool { return hit.Element != nil && (!hit.Canvas || !hit.Element.Control) }
 
 func anyHas(boxes []coords.Box, p coords.Point) bool {
 	return slices.ContainsFunc(boxes, func(b coords.Box) bool { return b.Contains(p) })

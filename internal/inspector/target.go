@@ -8,13 +8,18 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/engine"
+	"github.com/descry/descry/internal/scene"
 	"github.com/descry/descry/internal/tree"
 )
 
 // This file turns what a person pointed at into a target that a test can find again.
 
-// mostAnchors is how many texts are tried for a point to be measured from.
-const mostAnchors = 4
+const (
+	// mostAnchors is how many texts are tried for a point to be measured from.
+	mostAnchors = 4
+	// nearby is how far, in CSS pixels, such a text may be and still move with the point.
+	nearby = 120
+)
 
 // aimer words targets on the page as it is now.
 type aimer struct {
@@ -51,6 +56,10 @@ func (a aimer) target(ctx context.Context, e *tree.Element, at *coords.Point) (e
 		return engine.Target{}, errors.New("it is covered or greyed out")
 	case at == nil:
 		at = new(e.Box.Center())
+	}
+	spot := coords.Box{X: at.X, Y: at.Y}
+	if anchors := a.Neighbours(spot); len(anchors) == 0 || scene.Apart(anchors[0].Box, spot) > nearby {
+		return a.within(ctx, e.Parent, *at)
 	}
 	if cell, err := a.cell(ctx, *at); cell.Description != "" || err != nil {
 		return cell, err

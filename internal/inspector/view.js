@@ -120,7 +120,7 @@ function pointOf(event) {
 
 /** Returns the index of the smallest element that the pointer could reach at a point, or -1. */
 function elementAt({x, y}) {
-  const area = (i) => shown.elements[i].box.w * shown.elements[i].box.h;
+  const area = (i) => shown.elements[i].box.w * shown.elements[i].box.h + (shown.elements[i].holder ? 1 : 0);
   const has = ({box, covered, offscreen}) => !covered && !offscreen && x >= box.x && x <= box.x + box.w && y >= box.y && y <= box.y + box.h;
   return shown.elements.reduce((best, element, i) => (has(element) && (best < 0 || area(i) <= area(best)) ? i : best), -1);
 }

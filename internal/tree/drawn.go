@@ -133,8 +133,10 @@ func (e *Element) repeats(listed *Element) bool {
 	case !listed.Box.Contains(e.Thing.Ink.Center()):
 		return false
 	case listed.Kind == "text" || listed.Kind == "heading" || listed.Kind == "image":
-		// Its box may span a canvas. A label that is misread still starts or ends as it should.
-		return scene.Level(e.Box, listed.Box) && e.Unclear() || e.Label != "" && strings.Contains(query.Fold(listed.Label), query.Fold(e.Label))
+		// Its box may span a canvas, and a word or two may be misread.
+		words, written := query.Words(e.Label), query.Words(listed.Label)
+		shared := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !slices.Contains(written, word) })
+		return 2*len(shared) > len(words) || e.Unclear() && scene.Level(e.Box, listed.Box)
 	}
 	return true
 }

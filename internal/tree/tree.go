@@ -99,6 +99,8 @@ func (e *Element) idle() bool {
 		return false
 	case len(e.Children) == 0:
 		return true
+	case len(e.Children) == 1 && e.Node == nil && e.Kind != "tooltip": // an outline around one label is that label's own
+		return true
 	case len(e.Children) == 1 && e.Children[0].holder && e.Children[0].Label == e.Label:
 		return e.Kind == "panel" || e.Kind == e.Children[0].Kind
 	case e.Label != "":

@@ -30,6 +30,8 @@ type Hit struct {
 	// Surface is set if the DOM does not hold what is drawn there, and Canvas if
 	// a canvas lies there.
 	Surface, Canvas bool
+	// Picture is set if what is seen there is a canvas, a video or a large image.
+	Picture bool
 	// Element is the control or text there, if it is no surface.
 	Element *Element
 	// Top is the element that input would land on, whatever it is.

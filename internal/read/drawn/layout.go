@@ -28,6 +28,9 @@ func (r *Reader) Layout(ctx context.Context, f *coords.Frame) (scene.Layout, err
 		return scene.Layout{}, err
 	}
 	controls := those(v.Controls(), func(c region.Control) bool { return !c.Doubtful && !v.isBar(c) })
+	for i, c := range controls {
+		controls[i].Captions = those(c.Captions, func(caption region.Caption) bool { return !v.towers(caption.Box, c) })
+	}
 	things := those(v.withoutFalseCharts(v.thingsWith(controls)), func(t scene.Thing) bool { return !v.isPane(t) })
 	v.nameChartParts(things)
 	return scene.Layout{Things: things, Holders: slices.Concat(v.floating(), v.panels(), v.tables())}, ctx.Err()
@@ -94,6 +97,13 @@ func (v *view) isBar(c region.Control) bool {
 	const fewest = 3
 	held := v.Inside(c.Box)
 	return len(held) >= fewest && ink.Level(held[0].Box, held[fewest-1].Box)
+}
+
+// towers reports whether a text is set so much larger than that in a control that it heads the form, and not the control.
+func (v *view) towers(label image.Rectangle, c region.Control) bool {
+	const larger = 1.7
+	held := v.Inside(c.Box)
+	return len(held) > 0 && !label.Overlaps(c.Box) && float64(label.Dy()) > larger*float64(held[0].Box.Dy())
 }
 
 // isPane reports whether a shape is only an empty part of a window.

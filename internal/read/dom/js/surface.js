@@ -3,6 +3,10 @@
 
 const SURFACES = 'canvas, img, video, svg, embed, object';
 
+/** Reports whether el's pixels may show things that the DOM does not hold, as an icon's do not. */
+const isPicture = (el) => el.matches('canvas, video, embed, object') ||
+  (el.matches('img, svg') && rectOf(el).width >= 100 && rectOf(el).height >= 50 && !closest(el, isWidget));
+
 /** Lists the elements at p from the top down, through shadow roots. */
 function stackAt(p, root = document) {
   return root.elementsFromPoint(p.x, p.y).filter((el) => el.getRootNode() === root)
@@ -88,7 +92,7 @@ function hitTest(point) {
   const isIcon = target !== null && isWidget(target) && seen.localName !== 'canvas' && nameOf(target) !== '';
   const element = isDrawing && !isIcon ? null : (target ?? (hasTextAt(seen, p) ? seen : null));
   return {
-    surface: element === null, canvas: canvases.length > 0, element: element && describe(element), top: {id: handleOf(hit)},
+    surface: element === null, canvas: canvases.length > 0, picture: isPicture(seen.closest('svg') ?? seen), element: element && describe(element), top: {id: handleOf(hit)},
     blocked: blockage(hit, seen, target, canvases),
   };
 }

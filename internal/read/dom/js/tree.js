@@ -102,11 +102,7 @@ function portrayTwig({el, part}) {
 }
 
 /** Lists the places in view whose pixels may show what the DOM does not hold. */
-function surfaceBoxes() {
-  const isLarge = (el) => rectOf(el).width >= 100 && rectOf(el).height >= 50;
-  const pictures = selectAll('img, svg').filter((el) => isLarge(el) && !closest(el, isWidget));
-  return [...selectAll('canvas, video, embed, object'), ...pictures].filter(isShown).map((el) => inView(el)).filter(Boolean).map(boxOf);
-}
+const surfaceBoxes = () => selectAll(SURFACES).filter((el) => isPicture(el) && isShown(el)).map((el) => inView(el)).filter(Boolean).map(boxOf);
 
 /** Describes what the frame shows. Past the limit, what is out of view is left out first. */
 function tree({limit}) {
