@@ -125,6 +125,17 @@ func TestSeeMarksWhatADialogCovers(t *testing.T) {
 	assert.Contains(t, lines, "  button \"Delete\": the Delete button\n")
 }
 
+func TestSeeTakesNoAppForABackdrop(t *testing.T) {
+	t.Parallel()
+	page := openHTML(t, browsertest.Browser(t), descry.Options{Rungs: []string{"semantic"}}, `<canvas style="position: fixed; inset: 0; width: 100vw; height: 100vh"></canvas>
+		<footer style="position: absolute; inset: 0; pointer-events: none"><button style="pointer-events: auto">Undo</button>
+		<button style="pointer-events: auto; position: absolute; top: 99px">Redo</button>
+		<p style="pointer-events: auto; position: absolute; top: 70px; width: 300px; height: 99px; background: white">A menu</footer>`)
+	lines := outlineOf(see(t, page))
+	assert.Contains(t, lines, `button "Undo":`)
+	assert.Contains(t, lines, `button "Redo" covered:`)
+}
+
 func TestSeeTellsNoSecret(t *testing.T) {
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{Mask: []string{".card", "0,400,600,100"}}, `<label>Password <input type=password value=hush1></label>

@@ -134,7 +134,7 @@ func TestRecordOnFlutter(t *testing.T) {
 			user.press("Enter")
 			user.recorded()
 			user.will("assert its text")
-			user.click(318, 294, browser.Pointer{})
+			user.click(290, 294, browser.Pointer{})
 			user.recorded()
 			require.NoError(t, user.tab.Hover(t.Context(), user.onPicture(572, 294), 0))
 			user.await("description", "1042")
@@ -186,9 +186,51 @@ func TestRecordOnACanvasEditor(t *testing.T) {
 	user.keepPicture("editor")
 
 	assert.Regexp(t, `Find\(.*Start.*\)\.DragTo.*\n.*Find\(.*Start.*\)\.WaitVisible`, p.lines(), "what was drawn is named, not placed")
-	p.replay("/drawing", want, func() {
-		res, err := http.PostForm(p.site+"/drawing", nil) //nolint:noctx // the site is this test's own
-		require.NoError(t, err)
-		require.NoError(t, res.Body.Close())
-	})
+	p.replay("/drawing", want, p.clearDrawing)
+}
+
+// TestRecordEveryOtherStep has each language's spelling of the remaining steps run once.
+func TestRecordEveryOtherStep(t *testing.T) {
+	const want = "right,hover,L,why,true,wheel"
+	p := newProject(t)
+	app := browsertest.Serve(t, map[string]string{"/": `<script>
+		const log = new Set(), note = (what) => navigator.sendBeacon('` + p.site + `/drawing', new URLSearchParams({state: [...log.add(what)]}))</script>
+		<button oncontextmenu="note('right'); return false">One</button> <button onmouseenter="note('hover')">Two</button>
+		<select aria-label=Size onchange="note(value)"><option>S<option>L</select> <label><input type=checkbox checked> Gift</label>
+		<button onclick="note(prompt('Well?')); note(confirm('Sure?')); this.remove()">Ask</button> <p onwheel="note('wheel')">Long text</p>`})
+	user := p.record(app.URL, "Long text")
+	for _, step := range [][3]string{
+		{"right-click", "One"}, {"hover", "Two"}, {"click, fill or tick", "Size", "L"}, {"click, fill or tick", "Gift"}, {"assert its tick", "Gift"},
+	} {
+		user.will(step[0])
+		user.walkTo(step[1])
+		if user.press("Enter"); step[2] != "" {
+			user.answer(step[2])
+		}
+		user.recorded()
+	}
+	user.walkTo("Ask")
+	user.press("Enter")
+	user.answer("why")
+	require.NoError(t, user.page.Find("the question").Selector("#question").WaitText(t.Context(), "The page shows a confirm: Sure?"))
+	user.press("Enter")
+	user.steps += 2
+	user.recorded()
+	require.NoError(t, user.page.Find("Try a description").Fill(t.Context(), "the Ask button"))
+	require.NoError(t, user.page.Find("Assert it is gone").Click(t.Context()))
+	user.recorded()
+	user.will("scroll down")
+	user.walkTo("Long text")
+	user.press("Enter")
+	user.recorded()
+	p.confirms("/drawing", want)
+	p.replay("/drawing", want, p.clearDrawing)
+}
+
+func (p project) clearDrawing() {
+	req, err := http.NewRequestWithContext(p.t.Context(), http.MethodPost, p.site+"/drawing", nil)
+	require.NoError(p.t, err)
+	res, err := http.DefaultClient.Do(req)
+	require.NoError(p.t, err)
+	require.NoError(p.t, res.Body.Close())
 }

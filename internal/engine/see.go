@@ -86,7 +86,7 @@ func (p *Page) see(ctx context.Context) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	v.Root.NameIcons(layout.Things)
+	v.Root.Name(layout.Things)
 	if layout, err = p.onSurfaces(ctx, layout, listed.Surfaces); err != nil {
 		return nil, err
 	}

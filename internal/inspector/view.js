@@ -118,11 +118,17 @@ function pointOf(event) {
   return {x: (event.clientX - r.x) * shown.viewport.width / r.width, y: (event.clientY - r.y) * shown.viewport.height / r.height};
 }
 
+/** How far, in the page's CSS pixels, the pointer may miss a drawn label, whose box is tight around its letters. */
+const LEEWAY = 5;
+
 /** Returns the index of the smallest element that the pointer could reach at a point, or -1. */
 function elementAt({x, y}) {
   const area = (i) => shown.elements[i].box.w * shown.elements[i].box.h + (shown.elements[i].holder ? 1 : 0);
-  const has = ({box, covered, offscreen}) => !covered && !offscreen && x >= box.x && x <= box.x + box.w && y >= box.y && y <= box.y + box.h;
-  return shown.elements.reduce((best, element, i) => (has(element) && (best < 0 || area(i) <= area(best)) ? i : best), -1);
+  const miss = ({x: left, y: top, w, h}) => Math.max(left - x, x - left - w, top - y, y - top - h, 0);
+  const smallest = (test) => shown.elements.reduce((best, e, i) => (!e.covered && !e.offscreen && test(e) && (best < 0 || area(i) <= area(best)) ? i : best), -1);
+  const under = smallest((e) => miss(e.box) === 0);
+  const near = smallest((e) => e.drawn && !e.holder && miss(e.box) <= LEEWAY);
+  return near >= 0 && (under < 0 || shown.elements[under].holder) ? near : under;
 }
 
 $('screen').addEventListener('pointermove', (event) => {

@@ -59,21 +59,30 @@ func (e *Element) hang(child *Element, holders []*Element) {
 	}
 }
 
-// NameIcons gives each control under e that has no name the icon that it shows.
-func (e *Element) NameIcons(things []scene.Thing) {
+// Name gives each control under e that has no name the label that it shows, or else its icon.
+func (e *Element) Name(things []scene.Thing) {
 	for control := range e.All() {
 		if !control.Nameless() {
 			continue
 		}
 		shown := slices.DeleteFunc(slices.Clone(things), func(t scene.Thing) bool { return !control.Box.Contains(t.Ink.Center()) })
-		if len(shown) == 1 && shown[0].Icon != "" {
-			control.Thing = &shown[0]
-			control.Label = control.picture()
+		if worded := slices.DeleteFunc(slices.Clone(shown), func(t scene.Thing) bool { return t.Label == "" || t.Unclear }); len(worded) > 0 {
+			shown = worded
+		}
+		if len(shown) != 1 || shown[0].Unclear {
+			continue
+		}
+		drawn := fromThing(&shown[0])
+		if drawn.Label != "" {
+			control.Label, control.Thing = drawn.Label, drawn.Thing
+		}
+		if drawn.Kind == "dropdown" { // which an app that draws its widgets may call a button
+			control.Kind, control.Value = drawn.Kind, drawn.Value
 		}
 	}
 }
 
-// Nameless reports whether e is a button or a link in view that only its picture could name.
+// Nameless reports whether e is a button or a link in view that only its pixels could name.
 func (e *Element) Nameless() bool {
 	return e.Node != nil && e.Label == "" && !e.Secret && e.Reachable() && slices.Contains([]string{"button", "link", "icon"}, e.Kind)
 }

@@ -136,7 +136,7 @@ func (n *Namer) side(e *Element) (sides []resolve.Place) {
 	p := e.Box.Center()
 	x, y := third(p.X, n.viewport.Width, "left", "", "right"), third(p.Y, n.viewport.Height, "top", "", "bottom")
 	for _, side := range slices.Compact([]string{y, strings.TrimSpace(y + " " + x), x}) {
-		if side != "" && e.Node == nil { // the DOM's elements scroll
+		if side != "" && e.Thing != nil { // the DOM's own elements scroll
 			sides = append(sides, resolve.Place{Link: resolve.At, Kind: side})
 		}
 	}

@@ -30,7 +30,7 @@ type Element struct {
 	// Behind is set under a dialog or a menu, Offscreen for what would take scrolling, and Latent for what the pointer would reveal.
 	Behind, Offscreen, Latent bool
 
-	// Node is set if the DOM has it, and Thing if pixels show it. An icon on a button with no name has both.
+	// Node is set if the DOM has it, and Thing if pixels show it. A button that only its pixels name has both.
 	Node  *dom.Element
 	Thing *scene.Thing
 

@@ -59,7 +59,7 @@ function labelOfPart(el, part) {
     case 'holder':
       return givenNameOf(el) || attr(el, 'title') || (isRow(el) || roleOf(el) === 'main' ? '' : leadingHeadingOf(el));
     case 'cell':
-      return gather(el, (e) => isSeen(e) && !isTransparent(e) && !isListedControl(e));
+      return gather(el, (e) => isSeen(e) && !isTransparent(e) && !isListedControl(e)) || (holdsControl(el) ? '' : nameOf(el) || spokenTextOf(el));
     case 'text':
       return gather(el, (e) => isSeen(e) && isInline(e) && (roleOf(e) === 'link' || !isListedControl(e)));
   }
@@ -73,17 +73,31 @@ function shownValueOf(el) {
   return valueOf(el) || (isBuilt ? textOf(shellOf(el) ?? el) : '');
 }
 
-/** Reports whether something opaque lies over the middle of what is in view of el. */
-function isCovered(el) {
+/** Reports whether the layer that fills the screen is a dialog or its backdrop, as an app's own canvas is not. */
+const isVeiled = memo((top) => {
+  const layer = veil(top);
+  return Boolean(layer) && layer.localName !== 'canvas' && (paintOf(layer) > 0.02 || layer.matches('[aria-modal=true], :has([role=dialog], [role=alertdialog])'));
+});
+
+/** Reports whether a modal dialog keeps el from the pointer, or, unless el only holds others, something opaque lies over its middle. */
+function isCovered(el, isHolder) {
   const face = faceOf(el);
   const shown = face && inView(face);
   const stack = shown ? stackAt(centreOf(shown)) : [];
-  const over = stack.slice(0, Math.max(stack.indexOf(face), 0));
-  return over.some((e) => paintOf(e) > 0.95 && !contains(face, e) && !reaches(e, el));
+  if (isInert(el)) return true;
+  if (reaches(stack[0], el)) return false;
+  const over = isHolder ? [] : stack.slice(0, Math.max(stack.indexOf(face), 0));
+  return (isVeiled(document) && isBehindModal(el)) || over.some((e) => paintOf(e) > 0.95 && !contains(face, e));
 }
 
 const maskedOf = memo((selectors) => new Set([PASSWORDS, ...selectors].flatMap((selector) => elementsMatching(selector))));
 const isOffscreen = (el) => !inView(faceOf(el) ?? revealerOf(el) ?? el);
+
+/** Returns what a person takes for el: the label that is drawn around a transparent input, or else its place. */
+function extentOf(el) {
+  const label = el.localName === 'input' && styleOf(el).opacity === '0' && labelsOf(el).find((e) => contains(e, el) && isShown(e));
+  return label ? rectOf(label) : placeOf(el);
+}
 
 function portrayTwig({el, part}) {
   const secret = closest(el, (e) => maskedOf(masks).has(e)) !== null || styleOf(el).webkitTextSecurity !== 'none';
@@ -92,12 +106,12 @@ function portrayTwig({el, part}) {
   const list = isControlled && !secret ? (replacedBy(el) ?? el) : null;
   const state = (name) => attr(el, `aria-${name}`) === 'true';
   return {
-    element: describe(el), part, label: secret && !isField(el) ? '' : tell(labelOfPart(el, part)), secret,
+    element: {...describe(el), box: boxOf(extentOf(el))}, part, label: secret && !isField(el) ? '' : tell(labelOfPart(el, part)), secret,
     value: isControlled && !secret ? tell(shownValueOf(el)) : '',
     filled: isEditable(el) && (el.value ?? el.textContent) !== '',
     options: list?.localName === 'select' ? [...list.options].slice(0, MOST_OPTIONS).map((option) => tell(option.label)) : null,
     selected: state('selected') || !['', 'false'].includes(attr(el, 'aria-current')), expanded: state('expanded'),
-    behind: isBehindModal(el) || (part !== 'holder' && isCovered(el)), offscreen: isOffscreen(el),
+    behind: isCovered(el, part === 'holder'), offscreen: isOffscreen(el),
   };
 }
 
