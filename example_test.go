@@ -108,3 +108,27 @@ func ExampleClient_Attach() {
 		log.Print(err)
 	}
 }
+
+func ExampleScreen_See() {
+	d, err := descry.New(descry.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer d.Close()
+	file, err := os.Open("docs/demo.png")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer file.Close()
+	img, err := png.Decode(file)
+	if err != nil {
+		log.Fatal(err)
+	}
+	elements, err := d.Screen(img, descry.Viewport{}).See(context.Background())
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, e := range elements {
+		fmt.Println(e.Kind, e.Box, e.Description)
+	}
+}
