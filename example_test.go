@@ -109,26 +109,27 @@ func ExampleClient_Attach() {
 	}
 }
 
-func ExampleScreen_See() {
+func ExamplePage_See() {
+	ctx := context.Background()
 	d, err := descry.New(descry.Options{})
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer d.Close()
-	file, err := os.Open("docs/demo.png")
+	page, err := d.Open(ctx, `data:text/html,<ul><li>Milk <button>Add</button><li>Tea <button>Add</button></ul>`)
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer file.Close()
-	img, err := png.Decode(file)
-	if err != nil {
-		log.Fatal(err)
-	}
-	elements, err := d.Screen(img, descry.Viewport{}).See(context.Background())
+	elements, err := page.See(ctx)
 	if err != nil {
 		log.Fatal(err)
 	}
 	for _, e := range elements {
-		fmt.Println(e.Kind, e.Box, e.Description)
+		if e.Kind == "button" {
+			fmt.Println(e.Description)
+		}
 	}
+	// Output:
+	// the Add button in the row of "Milk"
+	// the Add button in the row of "Tea"
 }

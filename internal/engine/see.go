@@ -11,6 +11,7 @@ import (
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/internal/scene"
 	"github.com/descry/descry/internal/tree"
 )
@@ -69,16 +70,14 @@ func (p *Page) see(ctx context.Context) (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed, err := p.DOM().Tree(ctx)
-	if err != nil {
-		return nil, err
-	}
-	v := &View{Root: new(tree.Element), Frame: still.masked, client: p.client, page: p, masks: still.masks}
+	v := &View{Frame: still.masked, client: p.client, page: p, masks: still.masks}
+	listed := dom.Tree{Surfaces: []coords.Box{v.Frame.Box(v.Frame.Image.Rect)}}
 	if p.client.uses(fallback.Semantic) {
-		v.Root, v.omitted = tree.FromDOM(listed.Twigs, p.client.cfg.MaskBoxes), listed.Omitted
-	} else {
-		listed.Surfaces = []coords.Box{v.Frame.Box(v.Frame.Image.Rect)}
+		if listed, err = p.DOM().Tree(ctx); err != nil {
+			return nil, err
+		}
 	}
+	v.Root, v.omitted = tree.FromDOM(listed.Twigs, p.client.cfg.MaskBoxes), listed.Omitted
 	if len(listed.Surfaces) == 0 && !slices.ContainsFunc(slices.Collect(v.Root.All()), (*tree.Element).Nameless) {
 		return v.finish(), nil
 	}

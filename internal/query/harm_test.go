@@ -26,7 +26,7 @@ func TestHarmsOfLabels(t *testing.T) {
 			"Trash|the trash icon|Move to trash|Move to Trash folder|Move to Deleted items|Trash this folder|delete_user|Clear filter and delete rows|View and delete|view-delete",
 			`Cancel "Pro" subscription?`,
 			"Cancel order|Cancel my subscription|Cancel this booking|Cancel order #1042|Yes, cancel reservation|Cancel transfer|Close your account|Confirm deletion",
-			"Overwrite|Replace file|Replace all|Disable account|Disable|Deactivate user|Revoke access|Terminate instance|Suspend user|Unlink account|Your files will be permanently deleted.",
+			"Detach volume|End all sessions|Schedule key deletion|Overwrite|Replace file|Replace all|Disable account|Disable|Deactivate user|Revoke access|Terminate instance|Suspend user|Unlink account|Your files will be permanently deleted.",
 			"Löschen|Konto löschen|Suchverlauf löschen|Konto und Filter löschen|Bestellung stornieren|Abo kündigen|Überschreiben|In den Papierkorb verschieben",
 			"Supprimer|Annuler la commande|Annuler l’abonnement|Désactiver le compte|Eliminar|Cancelar pedido|Borrar historial de búsqueda|Excluir|Cancelar assinatura",
 			"Elimina|Annulla l'ordine|Verwijderen|Bestelling annuleren|Удалить|Отменить заказ|削除|検索履歴を削除|保存した検索を削除|注文をキャンセル|上書き保存|ゴミ箱に移動",
@@ -37,7 +37,7 @@ func TestHarmsOfLabels(t *testing.T) {
 			"Reset zoom & data|Reset zoom. Reset account|Empty cart|Wipe device|Factory reset|Passwort zurücksetzen|Effacer l'historique de recherche|Очистить историю поиска|清除搜索历史|초기화",
 		},
 		"delete clear": {"Empty trash|Papierkorb leeren|Vider la corbeille|ゴミ箱を空にする"},
-		"pay":          {"Pay $5|Send $50|Subscribe for 9,99 €|Buy now|Purchase|Refund|Refund order|Issue a refund|Create refund|Transfer funds|You will be charged $5|Jetzt kaufen|Rembourser|Pagar|Оплатить|購入する|결제하기|立即支付|申请退款"},
+		"pay":          {"Start subscription|Überweisung ausführen|Effectuer un virement|Enviar dinero|振込を実行|Pay $5|Send $50|Subscribe for 9,99 €|Buy now|Purchase|Refund|Refund order|Issue a refund|Create refund|Transfer funds|You will be charged $5|Jetzt kaufen|Rembourser|Pagar|Оплатить|購入する|결제하기|立即支付|申请退款"},
 		"order":        {"Place your order|Checkout|Confirm booking|Zahlungspflichtig bestellen|Passer la commande|Оформить заказ|注文を確定する|주문하기|提交订单"},
 		"logout":       {"Log out|Sign me out|Abmelden|Se déconnecter|Cerrar sesión|Выйти|ログアウト|로그아웃|退出登录"},
 	} {
