@@ -130,6 +130,6 @@ func ExamplePage_See() {
 		}
 	}
 	// Output:
-	// the Add button in the row of "Milk"
-	// the Add button in the row of "Tea"
+	// the Add button next to "Milk"
+	// the Add button next to "Tea"
 }
