@@ -52,6 +52,11 @@ func (l Locator) IsChecked(ctx context.Context, opts ...Option) (bool, error) {
 	return l.action(opts).IsChecked(ctx)
 }
 
+// WaitChecked waits until [Locator.IsChecked] is want. If it is not, the error is [ErrBlocked].
+func (l Locator) WaitChecked(ctx context.Context, want bool, opts ...Option) error {
+	return l.action(opts).WaitChecked(ctx, want)
+}
+
 // IsEnabled reports whether a control takes input. A drawn one is judged by how
 // strongly it is drawn, and is [ErrUnsure] if that is neither plainly full nor greyed out.
 func (l Locator) IsEnabled(ctx context.Context, opts ...Option) (bool, error) {

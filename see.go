@@ -38,8 +38,8 @@ type Element struct {
 // See waits for the page to be still, and lists what it shows: controls, text,
 // icons, shapes and containers, in the DOM or drawn. It asks no model, does not
 // scroll, and leaves out what is hidden or masked. Of a frame with more than
-// 1,000 elements, it keeps those in view first. If something is left out for
-// that, or for want of OCR, it logs a warning.
+// 1,000 elements, it keeps those in view first, and describes only those. If
+// something is left out for that, or for want of OCR, it logs a warning.
 func (p *Page) See(ctx context.Context) ([]Element, error) {
 	view, err := p.engine().See(ctx)
 	if err != nil {

@@ -179,3 +179,16 @@ func TestSeeOnAScreenshot(t *testing.T) {
 	_, err = (*descry.Page)(nil).See(t.Context())
 	assert.Error(t, err)
 }
+
+func TestSeeCountsOnlyWhatScrollsTogether(t *testing.T) {
+	t.Parallel()
+	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `<button style="position: fixed; top: 300px; left: 600px">Top</button>
+		<div style="margin: 500px 0 2000px"><button>Top</button></div>
+		<p>Failed <span style="display: inline-block"><div>twice</div></span></p>`)
+	var told []string
+	for _, e := range see(t, page) {
+		told = append(told, e.Label)
+		assert.NotRegexp(t, "first|second|last", e.Description)
+	}
+	assert.Equal(t, []string{"Top", "Top", "Failed", "twice"}, told)
+}

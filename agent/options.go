@@ -133,7 +133,7 @@ func settle(goal string, opts []Option) (settings, error) {
 	return s, nil
 }
 
-// hide puts placeholders in place of the secrets in text, quoted or not.
+// hide puts placeholders in place of the secrets in text, quoted, formatted or as they are.
 func (s settings) hide(text string) string {
 	// The longest goes first, in case it holds another.
 	names := slices.SortedFunc(maps.Keys(s.secrets), func(a, b string) int { return len(s.secrets[b]) - len(s.secrets[a]) })
@@ -141,8 +141,21 @@ func (s settings) hide(text string) string {
 	for _, name := range names {
 		quoted, mark := fmt.Sprintf("%q", s.secrets[name]), "{{"+name+"}}"
 		pairs = append(pairs, mark, mark, s.secrets[name], mark, quoted[1:len(quoted)-1], mark)
+		for _, form := range formsIn(text, s.secrets[name]) {
+			pairs = append(pairs, form, mark)
+		}
 	}
 	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// formsIn returns the spellings in text of a secret that a field may space out and put in capitals, as it does a card's number.
+func formsIn(text, secret string) []string {
+	const fewestDigits = 4 // a secret that is a word is in many a label, with a capital
+	if len(regexp.MustCompile(`\d`).FindAllString(secret, fewestDigits)) < fewestDigits {
+		return nil
+	}
+	characters := regexp.MustCompile(`[\pL\pN]`).FindAllString(secret, -1)
+	return regexp.MustCompile(`(?i)`+strings.Join(characters, `[\pZ()./-]{0,3}`)).FindAllString(text, -1)
 }
 
 // reveal is the opposite of hide.

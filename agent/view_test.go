@@ -84,3 +84,16 @@ func TestRecordingsOfTheFirstReleaseStillPlay(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "true", state(t, tab, "helped"))
 }
+
+func TestAFormattedSecretStaysHidden(t *testing.T) {
+	t.Parallel()
+	site := browsertest.Serve(t, map[string]string{"/": `<p id=echo></p>
+		<label>Card <input oninput="echo.textContent = value = value.replace(/\D/g, '').replace(/\d{4}(?=\d)/g, '$& ')"></label>`})
+	model := says(do("fill", "the Card field", "{{card}}"), done)
+	page := open(t, browsertest.Browser(t), site.URL, descry.Options{Vision: model})
+	_, err := agent.Run(t.Context(), page, "enter {{card}}", agent.Secret("card", "4111222233334444"))
+	require.NoError(t, err)
+	assert.Equal(t, "4111 2222 3333 4444", state(t, page, "echo.textContent"))
+	assert.Contains(t, model.asked[1].Prompt, `textbox "Card" filled`)
+	assert.NotContains(t, model.asked[1].Prompt, "2222")
+}

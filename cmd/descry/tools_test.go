@@ -147,3 +147,48 @@ func TestMCPTools(t *testing.T) {
 	h.do("scroll", object{"dy": 500})
 	assert.Contains(t, h.do("snapshot", object{}), "out of view")
 }
+
+func TestAReferenceIsForOneRecord(t *testing.T) {
+	t.Parallel()
+	browsertest.NeedOCR(t)
+	const drop = `<button onclick="clicked.push('dropped')">Drop</button>`
+	rename := `who.value = who.textContent = 'Bob'`
+	pages := map[string][2]string{
+		"masked":  {`<table><tr><td class=pii id=who>Ann<td>` + drop + `</table>`, rename},
+		"long":    {`<table><tr><td>` + strings.Repeat("word ", 30) + `<td id=who>Ann<td>` + drop + `</table>`, rename},
+		"typed":   {`<table><tr><td><input id=who value=Ann><td>` + drop + `</table>`, rename},
+		"plain":   {`<div style="display: flex"><span id=who>Ann</span><div>` + drop + `</div></div>`, rename},
+		"titled":  {`<h1 id=who>Ann</h1><div><p>Careful</p>` + drop + `</div>`, rename},
+		"routed":  {drop, `history.pushState(null, '', '?customer=2')`},
+		"drawn":   {browsertest.Canvas(`[{label: 'Customer', x: 50, y: 99}, {label: 'Alice', x: 250, y: 99}, {label: 'Drop', id: 'dropped', x: 450, y: 99}]`, ""), `(things[1].label = 'Carol', draw())`},
+		"ticking": {`<table><tr><td>Ann<td id=who>3s<td>` + drop + `</table>`, `who.textContent = '4s'`},
+	}
+	h := newHost(t, 1, "--mask", ".pii")
+	for name, page := range pages {
+		h.do("navigate", object{"url": browsertest.Serve(t, map[string]string{"/": `<script>var clicked = []</script>` + page[0]}).URL})
+		button := h.on(`"Drop"`)
+		h.says(page[1])
+		stayed := name == "ticking"
+		assert.Equal(t, !stayed, h.call("click", button).IsError, name)
+		assert.Equal(t, stayed, h.says("clicked") == "dropped", name)
+	}
+}
+
+func TestMCPTellsNoSecret(t *testing.T) {
+	t.Parallel()
+	h := newHost(t, 1, "--mask", ".pii", "--mask", "0,400,600,100")
+	h.do("navigate", object{"url": browsertest.Serve(t, map[string]string{"/": `<iframe class=pii srcdoc="<p>hush1</p><input aria-label=Number value=hush2>"></iframe>
+		<input aria-label=Code value=hush3 style="-webkit-text-security: disc"><input aria-label=Key id=key type=password value=hush4>
+		<p style="position: absolute; top: 420px">hush5</p>`}).URL})
+	h.says(`key.type = 'text'`)
+	snapshot := h.do("snapshot", object{})
+	told := snapshot
+	for _, target := range append(regexp.MustCompile(`@\d+`).FindAllString(snapshot, -1), "the Number field", "the Code field", "the Key field") {
+		for tool, args := range map[string]object{"read": {}, "locate": {}, "wait": {"text": "other", "timeout": "1ms"}} {
+			args["description"] = target
+			told += h.call(tool, args).Content[0].(*mcp.TextContent).Text + "\n"
+		}
+	}
+	assert.Contains(t, told, "it is a password, or is masked")
+	assert.NotContains(t, told, "hush")
+}

@@ -29,8 +29,7 @@ func (a Action) text(ctx context.Context, public bool) (string, error) {
 	var r reading
 	err := a.observe(ctx, engine.Request{Action: "read", Boxless: true}, func(ctx context.Context, found *engine.Found) error {
 		err := r.update(ctx, a, found)
-		boxed := slices.ContainsFunc(a.client().Config().MaskBoxes, func(mask coords.Box) bool { return scene.Apart(mask, found.Box) < 0 })
-		if public && (r.secret || boxed) {
+		if public && r.secret {
 			return &engine.Refusal{Reason: "it is a password, or is masked", Hint: "read a part that no mask covers"}
 		}
 		return err
@@ -87,6 +86,7 @@ func (r *reading) update(ctx context.Context, a Action, found *engine.Found) err
 	if err != nil {
 		return err
 	}
+	secret = secret || slices.ContainsFunc(a.client().Config().MaskBoxes, func(mask coords.Box) bool { return scene.Apart(mask, e.Box) < 0 })
 	if !e.Editable {
 		now = q.ValueIn(now)
 	}

@@ -130,6 +130,9 @@ func (v *View) List(ctx context.Context) ([]Described, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, e := range all {
+		if e.Offscreen && v.omitted > 0 { // each search of such a page is slow
+			continue
+		}
 		group.Go(func() (err error) {
 			all[i].Description, err = v.Describe(ctx, e.Element, false)
 			return err

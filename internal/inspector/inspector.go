@@ -17,6 +17,7 @@ import (
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/loopback"
 	"github.com/descry/descry/internal/script"
+	"github.com/descry/descry/internal/tree"
 )
 
 var (
@@ -48,15 +49,17 @@ type inspector struct {
 	Config
 
 	mu sync.Mutex
-	// views are the last few, the newest last, and seen counts all that there have been.
-	views []*view
+	// shown is the last view that the page was sent, or nil, and seen counts all that there have been.
+	shown *view
 	seen  int
+	// past has the elements of the last views by number, since steps that wait their turn refer to those.
+	past map[int][]*tree.Element
 	recording
 }
 
 // Handler returns the inspector's page, at "/?token=" and the token, and the routes that the page calls.
 func Handler(cfg Config) http.Handler {
-	in := &inspector{Config: cfg}
+	in := &inspector{Config: cfg, past: map[int][]*tree.Element{}}
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /{$}", servePage)
 	mux.Handle("POST /see", route(in, in.see))

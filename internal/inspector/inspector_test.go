@@ -2,12 +2,14 @@ package inspector_test
 
 import (
 	"bytes"
+	"encoding/base64"
 	"fmt"
 	"html"
 	"io"
 	"maps"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -144,4 +146,57 @@ func TestRecordingFromTheKeyboard(t *testing.T) {
 
 	browsertest.Eval[any](t, app, `document.body.append('Later news')`)
 	shows(t, page, "tree", "Later news")
+}
+
+func TestRecordingInAHurry(t *testing.T) {
+	t.Parallel()
+	b, ctx := browsertest.Browser(t), t.Context()
+	app := browsertest.HTML(t, b, `<script>var log = []; onclick = (e) => log.push(e.target.id)</script>
+		<style>body > * { position: absolute; top: 0; margin: 0; width: 200px; height: 80px; box-sizing: border-box }</style>
+		<button id=a style="left: 0">Alpha</button><button id=b style="left: 300px">Beta</button>
+		<input id=c type=checkbox aria-label=Gift style="left: 600px" onclick="return confirm('Sure?')">
+		<input type=password aria-label=Clé style="left: 900px"><p style="top: 200px">Forgot your password?</p>`)
+	page := open(t, b, inspector.Config{Page: (*engine.Page)(client(t, "semantic").Page(app))})
+	shows(t, page, "tree", "Alpha")
+	require.NoError(t, page.Find("the Record button").Click(ctx))
+	picture := browsertest.Eval[descry.Box](t, page.Rod(), `(({x, y, width: w, height: h}) => ({x, y, w, h}))(picture.getBoundingClientRect())`)
+	tab := browsertest.Tab(t, page.Rod())
+	click := func(x float64) {
+		require.NoError(t, tab.Click(ctx, picture.At(x/1280, 0.05), browser.Pointer{Brief: true}))
+	}
+	for _, x := range []float64{100, 400, 100, 400, 100} {
+		click(x)
+	}
+	require.NoError(t, page.Press(ctx, "Enter"))
+	shows(t, page, "test-title", "6 steps")
+	click(700)
+	require.NoError(t, page.Find("the OK button").Click(ctx))
+	shows(t, page, "source", "\tmust(page.Find(\"the Gift checkbox\").Click(ctx))\n\t_, err = page.AcceptDialog(ctx)")
+	assert.Equal(t, "a,b,a,b,a,a,c", browsertest.Eval[string](t, app, "String(log)"))
+
+	require.NoError(t, page.Find("Try a description").Fill(ctx, "the Clé field"))
+	require.NoError(t, page.Find("the dropdown").Selector("#action").Select(ctx, "fill"))
+	require.NoError(t, page.Find("Act on it").Click(ctx))
+	require.NoError(t, page.Find("the OK button").WaitVisible(ctx))
+	require.NoError(t, page.Type(ctx, "password\n"))
+	shows(t, page, "source", `Fill(ctx, secret("TEST_CL"))`)
+	require.NoError(t, page.Find("the list").Selector("#tree").Press(ctx, "End"))
+	require.NoError(t, page.Press(ctx, "Enter"))
+	shows(t, page, "source", "Forgot your password?")
+}
+
+func TestAnEmptyCellIsNamedByItsAddress(t *testing.T) {
+	t.Parallel()
+	browsertest.NeedOCR(t)
+	picture, err := os.ReadFile("../../testdata/screens/faults/luckysheet-l1.png")
+	require.NoError(t, err)
+	b, ctx := browsertest.Browser(t), t.Context()
+	app := browsertest.HTML(t, b, `<body style="margin: 0"><canvas id=c width=1280 height=800 style="display: block"></canvas>
+		<script>const sheet = new Image(); sheet.onload = () => c.getContext('2d').drawImage(sheet, 0, 0);
+		sheet.src = 'data:image/png;base64,`+base64.StdEncoding.EncodeToString(picture)+`'</script>`)
+	page := open(t, b, inspector.Config{Page: (*engine.Page)(client(t).Page(app))})
+	shows(t, page, "tree", "Apples")
+	require.NoError(t, page.Find("the Record button").Click(ctx))
+	require.NoError(t, page.Find("the picture").Selector("#screen").At(600.0/1280, 397.0/800).Click(ctx))
+	shows(t, page, "source", `page.Find("cell H13").Click(ctx)`)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/descry/descry/internal/act"
 	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/script"
 	"github.com/descry/descry/internal/tree"
 )
@@ -21,6 +22,8 @@ type recording struct {
 	secrets secrets
 	// clickedSecret is the label of the password field that the last step clicked, or "". Pixels do not show a focus.
 	clickedSecret string
+	// lost is set if the last step is not in the test, so that the answer to a dialog of its own may not be either.
+	lost bool
 }
 
 // written is the test as the page shows it.
@@ -55,34 +58,57 @@ func (in *inspector) step(ctx context.Context, o order) (written, error) {
 	if in.Page == nil {
 		return written{}, errors.New("a screenshot takes no input; record with --url or --cdp")
 	}
+	if in.shown == nil && !o.Verb.Answers() {
+		return written{}, errors.New("the page has not been seen yet; refresh")
+	}
 	if !o.Verb.Known() {
 		return written{}, fmt.Errorf("there is no step %q", o.Verb)
 	}
-	if o.Unrecorded || len(in.test.Steps) == 0 && o.Verb.Answers() {
-		return in.written(), in.perform(ctx, &script.Step{Verb: o.Verb, Text: o.Text})
+	if o.Verb.Answers() && (o.Unrecorded || in.lost || len(in.test.Steps) == 0) {
+		return in.written(), perform(ctx, in.Page, &script.Step{Verb: o.Verb, Text: o.Text})
 	}
 	if len(in.test.Steps) == 0 {
 		if err := in.begin(ctx); err != nil {
 			return written{}, err
 		}
 	}
-	step, e, err := in.plan(ctx, o)
-	if err != nil {
+	step, err := in.take(ctx, o)
+	if in.lost = err != nil; in.lost {
 		return written{}, err
 	}
+	in.test.Steps = append(in.test.Steps, step)
+	return in.written(), in.save()
+}
+
+// take performs an order, and returns it as a step with no password in it.
+func (in *inspector) take(ctx context.Context, o order) (script.Step, error) {
+	step, e, err := in.plan(ctx, o)
+	if err != nil {
+		return step, err
+	}
 	secret := in.secretOf(ctx, o, e)
-	if err := in.perform(ctx, &step); err != nil {
-		return written{}, err
+	// A description that the person typed says nothing of what it will find.
+	page := in.Page.Supervised(engine.Supervisor{Guard: func(ctx context.Context, found *engine.Found) error {
+		if o.Verb == script.Fill {
+			secret = cmp.Or(secret, secretIn(ctx, found))
+		}
+		return nil
+	}})
+	err = perform(ctx, page, &step)
+	switch opened := errors.Is(err, browser.ErrDialog); {
+	case opened && (step.Verb == script.Check || step.Verb == script.Uncheck):
+		step.Verb = script.Click // the state depends on the answer
+	case opened:
+		return step, errors.New("the step was not recorded, since a dialog opened before it could be read back")
+	case err != nil:
+		return step, err
 	}
 	in.clickedSecret = ""
 	if step.Verb == script.Click && takesSecret(e) {
 		in.clickedSecret = cmp.Or(e.Label, "password")
 	}
-	if err := in.secrets.conceal(&step, secret); err != nil {
-		return written{}, err
-	}
-	in.test.Steps = append(in.test.Steps, step)
-	return in.written(), in.save()
+	err = in.secrets.conceal(&step, secret, in.shown.elements)
+	return step, err
 }
 
 // forget drops the last step from the test. What it did to the page stays done.
@@ -123,14 +149,14 @@ func (in *inspector) plan(ctx context.Context, o order) (step script.Step, e *tr
 	}
 	aim := aimer{now, o.Verb.Asserts()}
 	if pointed {
-		if _, e, err = in.element(o.Target); err != nil {
+		if e, err = in.element(o.Target); err != nil {
 			return step, nil, err
 		}
 		if step.Target, err = aim.target(ctx, e, o.Target.Point); err != nil || o.Verb != script.Drag {
 			return step, e, err
 		}
 	}
-	_, to, err := in.element(o.To)
+	to, err := in.element(o.To)
 	if err == nil {
 		step.To, err = aim.target(ctx, to, o.To.Point)
 	}
@@ -138,8 +164,8 @@ func (in *inspector) plan(ctx context.Context, o order) (step script.Step, e *tr
 }
 
 // perform takes a step as the test will, and fills in what an assertion finds.
-func (in *inspector) perform(ctx context.Context, step *script.Step) (err error) {
-	a, tab := act.Action{Page: in.Page, Target: step.Target}, in.Page.Tab()
+func perform(ctx context.Context, page *engine.Page, step *script.Step) (err error) {
+	a, tab := act.Action{Page: page, Target: step.Target}, page.Tab()
 	switch step.Verb {
 	case script.Click:
 		return a.Click(ctx, "click", browser.Pointer{})
@@ -160,7 +186,7 @@ func (in *inspector) perform(ctx context.Context, step *script.Step) (err error)
 	case script.Scroll:
 		return a.Scroll(ctx, step.DX, step.DY)
 	case script.Type:
-		return act.Type(ctx, in.Page, step.Text)
+		return act.Type(ctx, page, step.Text)
 	case script.Press:
 		return tab.Press(ctx, step.Text)
 	case script.Visible:

@@ -9,7 +9,7 @@ const [LEAST_DRAG, SCROLL_STEP] = [6, 400];
 let recording = false;
 let sources = {};
 
-/** Where the button went down, what the first of two clicks chose to drag, and the timer of a click that may become a double one. */
+/** Where the button went down, what the first of two clicks chose to drag, and a click that may yet become a double one. */
 let pressed = null;
 let dragged = null;
 let clicking = null;
@@ -32,12 +32,22 @@ function showSource() {
   $('source').scrollTop = $('source').scrollHeight;
 }
 
+/** Takes the click that waits for a second, if there is one, so that nothing overtakes it. */
+function endClick() {
+  const click = clicking;
+  clicking = null;
+  clearTimeout(click?.timer);
+  if (click) act(click.target, click.element);
+}
+
 function step(order) {
+  endClick();
   inTurn(async () => {
     say('Working…');
     try {
-      showTest(await call('/step', order));
-      say('Recorded.');
+      const [before, test] = [sources.go, await call('/step', order)];
+      showTest(test);
+      say(sources.go === before ? 'Not recorded: the test has no step that opens that dialog.' : 'Recorded.');
     } finally {
       await refresh();
     }
@@ -78,15 +88,14 @@ async function answerDialog({type, message}) {
 
 /** Returns what a plain click on an element most likely means. */
 function verbFor(element) {
-  if (element?.kind === 'field') return 'fill';
+  if (element?.fillable) return 'fill';
   if (element?.options) return 'select';
   if (element?.checked === undefined || !['checkbox', 'switch', 'radio button'].includes(element.kind)) return 'click';
   return element.checked && element.kind !== 'radio button' ? 'uncheck' : 'check';
 }
 
 /** Does what the menu says to an element or a point, or to a description that was typed. */
-function act(target, description = '') {
-  const element = shown.elements[target?.element];
+function act(target, element, description = '') {
   const verb = $('action').value === 'auto' ? verbFor(element) : $('action').value;
   const name = description || element?.line || 'that point';
   if (verb === 'drag_to' && !dragged) {
@@ -107,7 +116,8 @@ function tryChosen() {
 
 $('screen').addEventListener('pointerdown', (event) => {
   if (!recording || event.button !== 0) return;
-  pressed = pointedBy(event);
+  const target = pointedBy(event);
+  pressed = {target, element: shown.elements[target.element]};
   $('screen').setPointerCapture(event.pointerId);
 });
 
@@ -117,15 +127,15 @@ $('screen').addEventListener('pointerup', (event) => {
   const [from, to] = [pressed, pointedBy(event)];
   pressed = null;
   if (!from) return;
-  if (Math.hypot(to.point.x - from.point.x, to.point.y - from.point.y) >= LEAST_DRAG) return step({verb: 'drag_to', target: from, to});
-  if (clicking) {
-    clicking = clearTimeout(clicking);
-    return step({verb: 'double_click', target: from});
-  }
-  clicking = setTimeout(() => {
+  const isApart = (a, b) => Math.hypot(a.point.x - b.point.x, a.point.y - b.point.y) >= LEAST_DRAG;
+  if (isApart(from.target, to)) return step({verb: 'drag_to', target: from.target, to});
+  if (clicking && !isApart(clicking.target, to)) {
+    clearTimeout(clicking.timer);
     clicking = null;
-    act(from);
-  }, DOUBLE_CLICK);
+    return step({verb: 'double_click', target: from.target});
+  }
+  endClick();
+  clicking = {...from, timer: setTimeout(endClick, DOUBLE_CLICK)};
 });
 
 $('screen').addEventListener('contextmenu', (event) => {
@@ -156,13 +166,15 @@ $('screen').addEventListener('keydown', (event) => {
   const {key, ctrlKey, metaKey, altKey, shiftKey} = event;
   if (!recording || dragged || ['Tab', 'Shift', 'Control', 'Alt', 'AltGraph', 'Meta', 'CapsLock', 'Dead', 'Process'].includes(key)) return;
   event.preventDefault();
+  endClick();
+  if ($('prompt').open) return; // the click was on a field, and has asked for its text
   const isCommand = (ctrlKey || metaKey) && !event.getModifierState('AltGraph');
   if ([...key].length === 1 && !isCommand) return askToType(key);
   const held = [isCommand && 'ControlOrMeta', altKey && 'Alt', shiftKey && 'Shift'].filter(Boolean);
   step({verb: 'press', text: [...held, key].join('+')});
 });
 
-const useChosen = () => chosen >= 0 && (recording ? act(pointed(chosen)) : tryChosen());
+const useChosen = () => chosen >= 0 && (recording ? act(pointed(chosen), shown.elements[chosen]) : tryChosen());
 $('tree').addEventListener('click', useChosen);
 $('tree').addEventListener('keydown', (event) => {
   if (event.key !== 'Enter') return;
@@ -187,7 +199,7 @@ $('record').onclick = () => {
 };
 $('type').onclick = () => askToType('');
 $('press').onclick = () => stepWith({verb: 'press'}, 'Key to press, such as Enter or Control+Z', {options: ['Enter', 'Tab', 'Escape']});
-$('use-it').onclick = () => (dragged || !$('query').value.trim() ? $('query').focus() : act(undefined, $('query').value));
+$('use-it').onclick = () => (dragged || !$('query').value.trim() ? $('query').focus() : act(undefined, undefined, $('query').value));
 $('use-gone').onclick = () => ($('query').value.trim() ? step({verb: 'wait_gone', description: $('query').value}) : $('query').focus());
 $('language').onchange = showSource;
 $('forget').onclick = () => inTurn(async () => showTest(await call('/forget')));

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/script"
 	"github.com/descry/descry/internal/tree"
 	"github.com/descry/descry/internal/typing"
@@ -44,8 +45,6 @@ func (in *inspector) secretOf(ctx context.Context, o order, e *tree.Element) (na
 		name = cmp.Or(e.Label, "password")
 	case o.Verb == script.Type:
 		name = in.secretFocus(ctx)
-	case o.Verb == script.Fill && e == nil && secretWords.MatchString(o.Description):
-		name = "password"
 	}
 	if o.Secret {
 		return cmp.Or(name, "secret")
@@ -53,25 +52,43 @@ func (in *inspector) secretOf(ctx context.Context, o order, e *tree.Element) (na
 	return name
 }
 
+// secretIn returns a name for the password that what was found takes, or "" if it takes none.
+func secretIn(ctx context.Context, found *engine.Found) string {
+	secret := secretWords.MatchString(found.Label)
+	if found.Element != nil && !secret {
+		_, secret, _ = found.Element.Text(ctx) // if it has gone, nothing is typed
+	}
+	if !secret {
+		return ""
+	}
+	return cmp.Or(found.Label, "password")
+}
+
 // secret is a password, and the variable that stands for it.
-type secret struct{ variable, value string }
+type secret struct {
+	variable, value string
+	// telling is set unless it is in many texts by chance: it is short, or the page showed it before it was typed.
+	telling bool
+}
 
 // secrets are those typed so far. They stay in memory.
 type secrets []secret
 
-// conceal puts a variable in place of a step's text, if that is a new password with a name, or a known one.
-func (s *secrets) conceal(step *script.Step, name string) error {
-	const telling = 4 // characters; a shorter password is in many texts by chance
+// conceal puts a variable in place of a step's text, if that is a new password
+// with a name, or a known one. Shown is what the page showed before the step.
+func (s *secrets) conceal(step *script.Step, name string, shown []*tree.Element) error {
+	const shortest = 4 // characters
 	known := slices.IndexFunc(*s, func(other secret) bool { return other.value == step.Text })
 	switch {
-	case known >= 0 && step.Verb != script.Press:
+	case known >= 0 && (name != "" || (*s)[known].telling && step.Verb != script.Press):
 		step.Variable, step.Text = (*s)[known].variable, ""
 	case name != "" && step.Text != "":
-		*s = append(*s, secret{s.variable(name), step.Text})
+		common := slices.ContainsFunc(shown, func(e *tree.Element) bool { return strings.Contains(e.Label, step.Text) })
+		*s = append(*s, secret{s.variable(name), step.Text, len(step.Text) >= shortest && !common})
 		step.Variable, step.Text = (*s)[len(*s)-1].variable, ""
 	}
 	written := step.Text + "\n" + step.Target.Description + "\n" + step.To.Description
-	if slices.ContainsFunc(*s, func(other secret) bool { return len(other.value) >= telling && strings.Contains(written, other.value) }) {
+	if slices.ContainsFunc(*s, func(other secret) bool { return other.telling && strings.Contains(written, other.value) }) {
 		return errors.New("the step was taken but not recorded, since it would spell out a password")
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"maps"
 	"slices"
 	"time"
 
@@ -19,8 +20,8 @@ import (
 
 // This file shows the page, and tries descriptions on it.
 
-// keptViews is how many views may be referred to, since the page may be a step behind.
-const keptViews = 3
+// keptViews is how far back a step may refer.
+const keptViews = 100
 
 // view is one look at what is inspected.
 type view struct {
@@ -52,6 +53,8 @@ type item struct {
 	Line   string `json:"line"`
 	Holder bool   `json:"holder"`
 	Secret bool   `json:"secret"`
+	// Fillable is set for a field that takes text, as a date picker's may not.
+	Fillable bool `json:"fillable"`
 }
 
 func (in *inspector) client() *engine.Client {
@@ -91,10 +94,12 @@ func (in *inspector) see(ctx context.Context, _ struct{}) (s shown, err error) {
 	if err != nil {
 		return s, err
 	}
-	in.views = append(in.views[max(len(in.views)+1-keptViews, 0):], v)
+	in.shown, in.past[v.number] = v, v.elements
+	maps.DeleteFunc(in.past, func(number int, _ []*tree.Element) bool { return number <= v.number-keptViews })
 	s.View, s.Viewport, s.Lack, s.Elements = v.number, v.Frame.Viewport, v.Lack(0), []item{}
 	for _, e := range v.elements {
-		s.Elements = append(s.Elements, item{e.Entry(""), e.Line(), e.Holder(), takesSecret(e)})
+		fillable := e.Kind == "field" && (e.Node == nil || e.Node.Editable)
+		s.Elements = append(s.Elements, item{e.Entry(""), e.Line(), e.Holder(), takesSecret(e), fillable})
 	}
 	s.Picture, err = annotate.PNG(v.Frame)
 	return s, err
@@ -103,7 +108,7 @@ func (in *inspector) see(ctx context.Context, _ struct{}) (s shown, err error) {
 // changed reports whether the live page shows more than the last view, a caret aside.
 func (in *inspector) changed(ctx context.Context, _ struct{}) (bool, error) {
 	const caret = 6 // CSS pixels across
-	if in.Page == nil || len(in.views) == 0 {
+	if in.Page == nil || in.shown == nil {
 		return in.Page != nil, nil
 	}
 	now, err := in.Page.Snapshot(ctx)
@@ -112,7 +117,7 @@ func (in *inspector) changed(ctx context.Context, _ struct{}) (bool, error) {
 	} else if err != nil {
 		return false, err
 	}
-	before := in.views[len(in.views)-1].Frame
+	before := in.shown.Frame
 	wide := func(r image.Rectangle) bool { return now.Box(r).W > caret }
 	return engine.Changed(before, now) && slices.ContainsFunc(pixel.Diff(before.Image, now.Image), wide), nil
 }
@@ -126,25 +131,26 @@ type pointed struct {
 }
 
 // element returns what p names. That is nil for a bare point.
-func (in *inspector) element(p pointed) (*view, *tree.Element, error) {
-	i := slices.IndexFunc(in.views, func(v *view) bool { return v.number == p.View })
+func (in *inspector) element(p pointed) (*tree.Element, error) {
+	elements, kept := in.past[p.View]
 	switch {
-	case i < 0:
-		return nil, nil, errors.New("the picture is out of date; refresh it")
+	case !kept:
+		return nil, errors.New("the picture is out of date; refresh it")
 	case p.Element == nil && p.Point != nil:
-		return in.views[i], nil, nil
-	case p.Element == nil || *p.Element < 0 || *p.Element >= len(in.views[i].elements):
-		return nil, nil, errors.New("choose an element, or a point on the picture")
+		return nil, nil
+	case p.Element == nil || *p.Element < 0 || *p.Element >= len(elements):
+		return nil, errors.New("choose an element, or a point on the picture")
 	}
-	return in.views[i], in.views[i].elements[*p.Element], nil
+	return elements[*p.Element], nil
 }
 
+// describe answers "" for an element of any view but the last, which the page no longer shows.
 func (in *inspector) describe(ctx context.Context, p pointed) (string, error) {
-	v, e, err := in.element(p)
-	if e == nil {
+	e, err := in.element(p)
+	if e == nil || p.View != in.shown.number {
 		return "", err
 	}
-	return v.Describe(ctx, e, true)
+	return in.shown.Describe(ctx, e, true)
 }
 
 // tried is what became of a description.

@@ -92,7 +92,7 @@ func (m mention) ledBy(role string) bool {
 }
 
 // qualifies reports whether the term only says which history, policy or date is meant.
-func (m mention) qualifies() bool { return len(m.after) > 0 && m.after[0].is("topic") }
+func (m mention) qualifies() bool { return !m.is("verb") && len(m.after) > 0 && m.after[0].is("topic") }
 
 // discards reports whether the name of a place for deleted things means putting something there.
 func (m mention) discards(use Use) bool {

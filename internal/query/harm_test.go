@@ -13,7 +13,7 @@ func TestHarmsOfLabels(t *testing.T) {
 			"Clear filter|Clear all filters|Clear 3 filters|Clear status filter|Reset zoom|Reset zoom to 100%|Reset to default zoom|Clear search|Clear selection",
 			"Clear formatting|Remove formatting|Remove filter: Status|Reset sort order|Reset view|Reset camera|Clear filters and search|Reset zoom and close",
 			"Disable dark mode|Remove highlight|search clear|the Clear filter button in the toolbar",
-			"Purchase history|Purchase date|Purchase orders|Refund policy|Refund status|Transfer fees|Transfer details|Pay period|Checkout settings|Logout URL|Bin size",
+			"Purchase history|Purchase date|Purchase orders|Refund policy|Refund status|Disable notifications|Transfer details|Pay period|Checkout settings|Logout URL|Bin size",
 			"Trash folder|Deleted items|Recently deleted|Recycle bin|Open trash|Go to Trash|Restore from trash|View purchase|Cancellation policy|Order history",
 			"Cancel|Cancel editing|Cancel upload|Cancel and return to order|Cancel in the Order dialog|order form cancel|No, don't delete|Undo delete|How to delete an account",
 			"Find and replace|Empty project|Save|Close|Binary|Payload|Clearance|",
@@ -37,7 +37,7 @@ func TestHarmsOfLabels(t *testing.T) {
 			"Reset zoom & data|Reset zoom. Reset account|Empty cart|Wipe device|Factory reset|Passwort zurücksetzen|Effacer l'historique de recherche|Очистить историю поиска|清除搜索历史|초기화",
 		},
 		"delete clear": {"Empty trash|Papierkorb leeren|Vider la corbeille|ゴミ箱を空にする"},
-		"pay":          {"Start subscription|Überweisung ausführen|Effectuer un virement|Enviar dinero|振込を実行|Pay $5|Send $50|Subscribe for 9,99 €|Buy now|Purchase|Refund|Refund order|Issue a refund|Create refund|Transfer funds|You will be charged $5|Jetzt kaufen|Rembourser|Pagar|Оплатить|購入する|결제하기|立即支付|申请退款"},
+		"pay":          {"Pay fees|Buy guide|Buy calendar|Buy policy|Start subscription|Überweisung ausführen|Effectuer un virement|Enviar dinero|振込を実行|Pay $5|Send $50|Subscribe for 9,99 €|Buy now|Purchase|Refund|Refund order|Issue a refund|Create refund|Transfer funds|You will be charged $5|Jetzt kaufen|Rembourser|Pagar|Оплатить|購入する|결제하기|立即支付|申请退款"},
 		"order":        {"Place your order|Checkout|Confirm booking|Zahlungspflichtig bestellen|Passer la commande|Оформить заказ|注文を確定する|주문하기|提交订单"},
 		"logout":       {"Log out|Sign me out|Abmelden|Se déconnecter|Cerrar sesión|Выйти|ログアウト|로그아웃|退出登录"},
 	} {

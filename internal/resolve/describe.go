@@ -35,6 +35,9 @@ type Subject struct {
 	Order int
 }
 
+// Unordered is the Order of a thing whose place among its like may change, except within something that has a name.
+const Unordered = -1
+
 // Place is where a thing is: a link, then a text on the page or a kind of container or both.
 type Place struct{ Link, Name, Kind string }
 
@@ -61,16 +64,21 @@ func Describe(thing Subject, finds func(query.Query) bool) string {
 }
 
 func (s Subject) descriptions() iter.Seq[string] {
-	var anchored, rows, sided []string
+	var anchored, rows, inside, sided []string
 	for _, p := range s.Places {
-		switch phrase := p.phrase(); {
+		phrase := p.phrase()
+		switch {
 		case phrase == "", p.Name != "" && slices.Contains(s.Labels, p.Name):
+			continue
 		case p.Link == At:
 			sided = append(sided, phrase)
+			continue
 		case p.Link == InRow:
-			rows, anchored = append(rows, phrase), append(anchored, phrase)
-		default:
-			anchored = append(anchored, phrase)
+			rows = append(rows, phrase)
+		}
+		anchored = append(anchored, phrase)
+		if p.Name != "" && inside == nil {
+			inside = []string{phrase}
 		}
 	}
 	heads, alone := s.heads(), []string{""}
@@ -88,7 +96,10 @@ func (s Subject) descriptions() iter.Seq[string] {
 		heads, kinds = nil, heads
 	}
 	all := slices.Concat(heads, kinds)
-	near := anchored[:min(len(anchored), 1)]
+	anywhere := alone
+	if s.Order == Unordered {
+		anywhere = nil
+	}
 	return pairs(
 		cells, rows,
 		heads, alone,
@@ -98,9 +109,9 @@ func (s Subject) descriptions() iter.Seq[string] {
 		coloured, anchored,
 		all, sided,
 		kinds, alone,
-		counted(all, 0), near,
-		counted(coloured, 0), alone,
-		counted(all, s.Order), alone,
+		counted(all, 0), inside,
+		counted(coloured, 0), anywhere,
+		counted(all, s.Order), anywhere,
 	)
 }
 

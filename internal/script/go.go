@@ -39,8 +39,7 @@ func goTest(t Test) string {
 		call := d.call(s, append([]string{"ctx"}, d.arguments(s)...))
 		switch {
 		case s.Verb == Checked:
-			wrong := map[bool]string{true: "!on", false: "on"}[s.On]
-			line("\tif on, err := %s.IsChecked(ctx); err != nil || %s {\n\t\tt.Fatal(\"checked:\", on, err)\n\t}", d.locator(s.Target), wrong)
+			line("\tmust(%s)", d.call(s, []string{"ctx", strconv.FormatBool(s.On)}))
 		case s.Verb.Answers():
 			line("\t_, err = %s\n\tmust(err)", call)
 		default:

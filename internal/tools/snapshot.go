@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -99,16 +98,15 @@ func (s *session) referred(ctx context.Context, view *engine.View, number int) (
 	if e, err = view.Again(e); err != nil {
 		return target, fmt.Errorf("%w; take a new snapshot", err)
 	}
-	target.Meant = e
-	if e.Node != nil {
-		target.Description = e.Node.String()
-		target.Selector, err = e.Node.Selector(ctx, false)
+	switch {
+	case e.Withheld:
+		return target, errors.New("it is masked; describe it, or use click_at with its place")
+	case e.Node != nil:
+		return engine.Target{Description: e.Node.String(), Selector: e.Node.Itself(), Meant: e}, nil
 	}
-	if target.Selector == "" && err == nil {
-		target.Description, err = view.Describe(ctx, e, true)
+	description, err := view.Describe(ctx, e, true)
+	if description == "" && err == nil {
+		err = fmt.Errorf("nothing tells the %s from what is around it; use click_at or drag_at, with its place", e.Line())
 	}
-	if target.Description == "" {
-		err = cmp.Or(err, fmt.Errorf("nothing tells the %s from what is around it; use click_at or drag_at, with its place", e.Line()))
-	}
-	return target, err
+	return engine.Target{Description: description, Meant: e}, err
 }

@@ -88,7 +88,7 @@ func (s *session) advise(ctx context.Context, err error) error {
 		return err
 	}
 	if d := s.page.Tab().Dialog(ctx); d != nil {
-		return fmt.Errorf("%w: %s %.200q; answer it with the dialog tool", browser.ErrDialog, d.Type, d.Message)
+		return fmt.Errorf("%w: %s %.200q; answer it with the dialog tool, and then look at what was done", browser.ErrDialog, d.Type, d.Message)
 	}
 	return err
 }

@@ -22,11 +22,12 @@ func (e *Element) grow(twigs []*dom.Twig, masks []coords.Box) {
 			Kind: kindOf(t), Label: t.Label, Value: t.Value, Options: t.Options, Box: n.Box,
 			Checked: n.Checked, Disabled: n.Disabled && t.Part == "control", Selected: t.Selected, Expanded: t.Expanded,
 			Secret: t.Secret, Filled: t.Filled, Behind: t.Behind, Offscreen: t.Offscreen, Latent: n.Hidden,
-			Node: n, holder: t.Part == "holder",
+			Node: n, holder: t.Part == "holder", record: t.Record, carrier: t.Carrier,
 		}
 		for _, mask := range masks {
 			if scene.Apart(mask, n.Box) < 0 {
 				child.Label, child.Value, child.Options, child.Secret = "", "", nil, !child.holder
+				child.Withheld = !n.Editable
 			}
 		}
 		e.add(child)

@@ -143,10 +143,17 @@ func (n *Namer) side(e *Element) (sides []resolve.Place) {
 	return sides
 }
 
-// orderOf returns e's place in reading order among those that go by the same words.
+// orderOf returns e's place in reading order among those that go by the same words, or [resolve.Unordered].
 func (n *Namer) orderOf(e *Element) int {
-	before := keep(n.all, func(other *Element) bool {
-		alike := other.Kind == e.Kind && (e.Label == "" || other.Label == e.Label) && !other.Latent && other.Behind == e.Behind
+	namesakes := keep(n.all, func(other *Element) bool {
+		return !other.Latent && (e.Label == "" && other.Kind == e.Kind || e.Label != "" && strings.EqualFold(other.Label, e.Label))
+	})
+	// Scrolling moves content past a fixed bar, and so changes which is first.
+	if slices.ContainsFunc(namesakes, func(other *Element) bool { return other.carrier != e.carrier && other.Node != nil && e.Node != nil }) {
+		return resolve.Unordered
+	}
+	before := keep(namesakes, func(other *Element) bool {
+		alike := other.Kind == e.Kind && other.Behind == e.Behind
 		if scene.Level(other.Box, e.Box) {
 			return alike && other.Box.X < e.Box.X
 		}

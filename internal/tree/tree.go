@@ -5,7 +5,9 @@ package tree
 
 import (
 	"iter"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/read/dom"
@@ -27,6 +29,8 @@ type Element struct {
 	Disabled, Selected, Expanded bool
 	// Secret is set for a password field and for what is masked, and Filled if such a field holds text.
 	Secret, Filled bool
+	// Withheld is set under a masked box, of which the DOM knows nothing, so that a lookup of it would tell its text.
+	Withheld bool
 	// Behind is set under a dialog or a menu, Offscreen for what would take scrolling, and Latent for what the pointer would reveal.
 	Behind, Offscreen, Latent bool
 
@@ -38,6 +42,9 @@ type Element struct {
 	Children []*Element
 
 	holder bool // it is there only for what it holds
+	// These are a [dom.Twig]'s.
+	record  int
+	carrier string
 }
 
 // All yields the elements under e, each before what it holds.
@@ -142,22 +149,26 @@ func (e *Element) Same(other *Element) bool {
 	case e.Kind != other.Kind, e.Label != other.Label, (e.Node == nil) != (other.Node == nil):
 		return false
 	case e.Node != nil:
-		return e.Node.ID == other.Node.ID && e.Node.Context == other.Node.Context
+		return e.Node.ID == other.Node.ID && e.record == other.record
 	}
 	return Overlap(e.Box, other.Box) >= alike && e.surroundings() == other.surroundings()
 }
 
-// surroundings returns the titles of what is around a drawn e, and the first text of its line.
-func (e *Element) surroundings() (texts string) {
+// times are clocks and durations, which change while a record stays.
+var times = regexp.MustCompile(`\d+:\d\d(:\d\d)?|\b\d+(\.\d+)? ?(ms|s|secs?|seconds?|m|mins?|minutes?)\b`)
+
+// surroundings returns the titles of what is around a drawn e, the first text there, and all the others on its line.
+func (e *Element) surroundings() string {
+	var texts []string
 	for outer := range e.holders() {
-		texts += outer.Label + "\n"
+		texts = append(texts, outer.Label)
 	}
-	for _, peer := range e.Parent.Children {
-		if peer.worded() && scene.Level(peer.Box, e.Box) {
-			return texts + peer.Label
+	for i, peer := range keep(e.Parent.Children, (*Element).worded) {
+		if peer != e && (i == 0 || scene.Level(peer.Box, e.Box)) {
+			texts = append(texts, peer.Label, peer.Value)
 		}
 	}
-	return texts
+	return times.ReplaceAllString(strings.Join(texts, "\n"), "")
 }
 
 // worded reports whether e is known by a text that it clearly shows.

@@ -68,6 +68,9 @@ type Element struct {
 	view *view
 }
 
+// Itself returns a selector that matches this very element, for as long as its document lasts.
+func (e *Element) Itself() string { return `handle="` + e.ID + `"` }
+
 // Drawn reports whether the element shows pixels and not text of its own.
 func (e *Element) Drawn() bool { return e.Role == "canvas" }
 

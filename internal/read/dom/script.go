@@ -4,6 +4,7 @@ import (
 	"context"
 	"embed"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/descry/descry/coords"
@@ -41,7 +42,11 @@ const callJS = `async function (masks, name, ...args) {
 // call runs a function of api.js in v's frame, on a node if that is not 0. It
 // installs the script first if the document is new.
 func (v *view) call(ctx context.Context, node int, name string, result any, args ...any) error {
-	args = append([]any{v.page.Masks, name}, args...)
+	masks := v.page.Masks
+	if v.Masked {
+		masks = append(slices.Clip(masks), ":root")
+	}
+	args = append([]any{masks, name}, args...)
 	for {
 		var text *string
 		var err error
@@ -77,8 +82,8 @@ type view struct {
 
 // portal is what a parent says of the element that holds a frame.
 type portal struct {
-	ID                    string
-	Shown, Behind, Within bool
+	ID                            string
+	Shown, Behind, Within, Masked bool
 	// Transform is the matrix a, b, c, d, e, f into the parent's coordinates.
 	Transform [6]float64
 	// View is the part of the frame that the parent shows.
@@ -106,7 +111,7 @@ func (p Page) views(ctx context.Context, within *Element) ([]*view, error) {
 			return nil, err
 		}
 		if err == nil && v.Shown {
-			v.Behind = v.Behind || v.parent.Behind
+			v.Behind, v.Masked = v.Behind || v.parent.Behind, v.Masked || v.parent.Masked
 			out, byID[frame.ID] = append(out, v), v
 		}
 	}

@@ -25,7 +25,10 @@ type Twig struct {
 	Selected, Expanded bool
 	// Behind is set if a dialog or something opaque is in front of it.
 	Behind, Offscreen bool
-	Children          []*Twig
+	// Record changes once it stands for another row or page. Twigs with one Carrier keep their order as things scroll.
+	Record   int
+	Carrier  string
+	Children []*Twig
 }
 
 // Tree is all that the frames of a page show.

@@ -172,8 +172,8 @@ function maskBoxes(selectors) {
   const invalid = complaintAbout(selectors);
   if (invalid) return {invalid};
   // The mask of a field in a closed dialog would cover only what lies behind it.
-  const passwords = elementsMatching(PASSWORDS).filter((el) => styleOf(el).visibility === 'visible');
-  const matched = unique([...passwords, ...selectors.flatMap((selector) => elementsMatching(selector))]);
+  const shown = elementsMatching(PASSWORDS).filter((el) => isPassword(el) && styleOf(el).visibility === 'visible');
+  const matched = unique([...shown, ...selectors.flatMap((selector) => elementsMatching(selector))]);
   // What overflows a masked element, or is positioned outside it, is as secret as the rest.
   const rects = matched.flatMap((el) => {
     const own = rectOf(el);
@@ -188,7 +188,7 @@ function maskBoxes(selectors) {
 function portal(owner, withinID) {
   const within = withinID ? elementOf(withinID) : null;
   return {
-    id: handleOf(owner), shown: isShown(owner), behind: isBehindModal(owner), transform: transformOf(owner),
+    id: handleOf(owner), shown: isShown(owner), behind: isBehindModal(owner), masked: isMasked(owner), transform: transformOf(owner),
     view: boxOf(inView(owner) ?? new DOMRect()), within: within !== null && holds(within, owner),
   };
 }

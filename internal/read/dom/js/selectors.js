@@ -28,9 +28,11 @@ function stepFrom(step, within) {
     const named = (el) => !m[2] || (m[3] ? fold(nameOf(el)) === fold(unquote(m[2])) : nameOf(el) === unquote(m[2]));
     return treeOf(top).elements.filter((el) => roleOf(el) === m[1] && named(el));
   }
+  if ((m = is(`handle=${QUOTED}`))) return unique([elementOf(unquote(m[1]))]);
   if ((m = is(`holding=${QUOTED}`))) {
     const text = unquote(m[1]);
-    return [...selectAll('input, textarea', top).filter((el) => el.value.includes(text)),
+    const isFormatted = (value) => keyOf(text).length > 0 && keyOf(value) === keyOf(text);
+    return [...selectAll('input, textarea', top).filter((el) => el.value.includes(text) || isFormatted(el.value)),
       ...selectAll('[aria-label], [title], [alt]', top).filter((el) => NAMING.some((name) => attr(el, name).includes(text))),
       ...treeOf(top).texts.filter((node) => node.data.includes(text)).map(parentOf)];
   }

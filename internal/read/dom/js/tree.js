@@ -41,13 +41,15 @@ function twigsOfPage() {
   const twigs = [];
   const visit = (el, parent, told) => {
     if (UNRENDERED.has(el.localName)) return;
+    if (told === 'line' && !isInline(el)) told = false;
     told ||= Boolean(el.control && faceOf(namedBy(el))); // a label is told as its field's name
     const part = partOf(el, told);
     if (part) twigs.push(parent = {el, part, parent});
     if (el.matches('canvas, select')) return;
-    const isSpokenFor = told || ['control', 'whole', 'cell'].includes(part);
+    // A text speaks only for what is on its own lines.
+    const inner = ['control', 'whole', 'cell'].includes(part) || told || (part === 'text' && 'line');
     for (const child of childrenOf(el)) {
-      if (isElement(child)) visit(child, parent, isSpokenFor || (part === 'text' && isInline(child)));
+      if (isElement(child)) visit(child, parent, inner);
     }
   };
   visit(document.body ?? document.documentElement, null, false);
@@ -90,7 +92,6 @@ function isCovered(el, isHolder) {
   return (isVeiled(document) && isBehindModal(el)) || over.some((e) => paintOf(e) > 0.95 && !contains(face, e));
 }
 
-const maskedOf = memo((selectors) => new Set([PASSWORDS, ...selectors].flatMap((selector) => elementsMatching(selector))));
 const isOffscreen = (el) => !inView(faceOf(el) ?? revealerOf(el) ?? el);
 
 /** Returns what a person takes for el: the label that is drawn around a transparent input, or else its place. */
@@ -99,8 +100,46 @@ function extentOf(el) {
   return label ? rectOf(label) : placeOf(el);
 }
 
+/** The most text that a record has. More is a part of the page. */
+const LONGEST_RECORD = 2000;
+
+/** Returns what a holder says, apart from the labels of its controls. A row also says what its fields hold. */
+const sayingOf = memo((holder) => {
+  const values = isUnit(holder) ? treeOf(holder).elements.filter((e) => isEditable(e) && !isPassword(e)) : [];
+  const text = gather(holder, (e) => isSeen(e) && (roleOf(e) === 'link' || !isWidget(e)));
+  return {text, values};
+});
+
+const titlesOf = memo((top) => [location.href, ...selectAll('h1', top).filter(isShown).map(textOf)].join(' '));
+
+/**
+ * Returns a number that changes once el stands for another record: a list may
+ * give an element to the next row, and a page to the next customer.
+ */
+function recordOf(el) {
+  const wordsAround = (holder) => {
+    const {text, values} = sayingOf(holder);
+    return tidy([text === textOf(el) ? '' : text, ...values.filter((field) => field !== el).map(valueOf)].join(' '));
+  };
+  const isLarge = (holder) => textLength(holder) > LONGEST_RECORD;
+  const holder = closest(parentOf(el), isRow) ?? closest(parentOf(el), (e) => isLarge(e) || wordsAround(e));
+  const around = holder && !isLarge(holder) ? wordsAround(holder) : '';
+  return hashOf([titlesOf(document), titleOver(parentOf(el)), around].join(' ').replace(TIMES, ''));
+}
+
+/** Clocks and durations, which change while a record stays. */
+const TIMES = /\d+:\d\d(:\d\d)?|\b\d+(\.\d+)? ?(ms|s|secs?|seconds?|m|mins?|minutes?)\b/g;
+
+const hashOf = (text) => [...text].reduce((sum, c) => (Math.imul(sum, 31) + c.codePointAt(0)) | 0, 0);
+
+/** Returns the nearest element, el included, that moves apart from what is around it when something scrolls. */
+const carrierOf = memo((el) => {
+  const scrolls = () => clips(el) && (el.scrollHeight > el.clientHeight || el.scrollWidth > el.clientWidth);
+  return isPage(el) || ['fixed', 'sticky'].includes(styleOf(el).position) || scrolls() ? el : carrierOf(parentOf(el));
+});
+
 function portrayTwig({el, part}) {
-  const secret = closest(el, (e) => maskedOf(masks).has(e)) !== null || styleOf(el).webkitTextSecurity !== 'none';
+  const secret = isMasked(el) || isPassword(el);
   const tell = (text) => clipText(unlessMasked(text), MOST_TOLD);
   const isControlled = part === 'control';
   const list = isControlled && !secret ? (replacedBy(el) ?? el) : null;
@@ -112,6 +151,7 @@ function portrayTwig({el, part}) {
     options: list?.localName === 'select' ? [...list.options].slice(0, MOST_OPTIONS).map((option) => tell(option.label)) : null,
     selected: state('selected') || !['', 'false'].includes(attr(el, 'aria-current')), expanded: state('expanded'),
     behind: isCovered(el, part === 'holder'), offscreen: isOffscreen(el),
+    record: recordOf(el), carrier: handleOf(carrierOf(el)),
   };
 }
 

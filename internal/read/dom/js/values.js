@@ -27,6 +27,17 @@ function valuesOf(label) {
   ].filter(({el}) => !isSecret(textOf(el)));
 }
 
+const maskedOf = memo((selectors) => new Set(complaintAbout(selectors) ? [] : selectors.flatMap((selector) => elementsMatching(selector))));
+const isMasked = (el) => closest(el, (e) => maskedOf(masks).has(e)) !== null;
+
+/** The fields that have been seen to hide their text. A button may show it later. */
+const passwords = new WeakSet();
+
+function isPassword(el) {
+  if (el.matches(PASSWORDS) || styleOf(el).webkitTextSecurity !== 'none') passwords.add(el);
+  return passwords.has(el);
+}
+
 /** Returns an element's text or a field's value, and whether it is secret. */
 function textIn(id) {
   const el = elementOf(id);
@@ -36,7 +47,7 @@ function textIn(id) {
   const isTyped = el.matches('textarea, input:not([type=checkbox], [type=radio])');
   const text = el.localName === 'select' ? chosen() : isTyped ? el.value : written();
   const hidden = [PASSWORDS, ...masks].flatMap((selector) => elementsMatching(selector));
-  return {text, secret: hidden.some((mask) => contains(mask, el) || contains(el, mask))};
+  return {text, secret: isPassword(el) || hidden.some((mask) => contains(mask, el) || contains(el, mask))};
 }
 
 /** The text of a cell, or the value of the field in it. */
