@@ -5,7 +5,9 @@ package descry_test
 import (
 	"cmp"
 	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -123,4 +125,28 @@ func (s *seeTally) count(t *testing.T, c scoring.Case, elements []descry.Element
 	if slices.ContainsFunc(described, agrees) {
 		s.named[c.Kind]++
 	}
+}
+
+// TestSeeOnComponentLibraries holds live pages to the same: nearly every control is described, and each description finds its own.
+func TestSeeOnComponentLibraries(t *testing.T) {
+	t.Parallel()
+	site, b := serveBundles(t, "testdata/widgets"), browsertest.Browser(t)
+	pages, err := filepath.Glob("testdata/widgets/*.jsx")
+	require.NoError(t, err)
+	var controls, described int
+	for _, path := range pages {
+		name := strings.TrimSuffix(filepath.Base(path), ".jsx")
+		page := newClient(t, descry.Options{}).Page(browsertest.Open(t, b, site+name, 1))
+		require.Eventually(t, func() bool { return eval[bool](t, page, "app.innerText !== ''") }, time.Minute, 50*time.Millisecond)
+		elements := see(t, page)
+		t.Logf("%s\n%s", name, outlineOf(elements))
+		for _, e := range elements {
+			if slices.Contains([]string{"button", "link", "field", "dropdown", "checkbox", "radio button", "switch", "slider", "tab"}, e.Kind) {
+				controls++
+				described += min(len(e.Description), 1)
+			}
+		}
+	}
+	t.Logf("SCORE described %d of %d controls", described, controls)
+	assert.GreaterOrEqual(t, described*100, controls*90)
 }

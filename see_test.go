@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"log/slog"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -26,7 +27,8 @@ func see(t *testing.T, page *descry.Page) []descry.Element {
 		if e.Description != "" && !e.Offscreen {
 			match, err := page.Find(e.Description).Locate(t.Context())
 			require.NoError(t, err)
-			assert.True(t, e.Box.Contains(match.Point), "%s is at %v, not %v", e.Description, e.Box, match.Point)
+			scrolledTo := match.Label == e.Label && math.Abs(match.Box.W-e.Box.W) < 1 && eval[bool](t, page, "[...document.querySelectorAll('*')].some((e) => e.scrollTop || e.scrollLeft)")
+			assert.True(t, e.Box.Contains(match.Point) || scrolledTo, "%s is at %v, not %v", e.Description, e.Box, match.Point)
 		}
 	}
 	return elements

@@ -48,6 +48,7 @@ const (
 	Of     = "of"
 	NextTo = "next to"
 	Under  = "under"
+	Above  = "above"
 	At     = "at"
 )
 
@@ -188,6 +189,9 @@ func (p Place) phrase() string {
 // named words a label with a noun, if that is not empty. It returns "" for a label that is too long.
 func named(label, noun string) string {
 	label = strings.Join(strings.Fields(label), " ")
+	if uncaptioned := strings.TrimRight(label, ":：* "); uncaptioned != "" && noun != "" {
+		label = uncaptioned
+	}
 	switch {
 	case label == "" || utf8.RuneCountInString(label) > longestLabel:
 		return ""

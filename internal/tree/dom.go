@@ -32,6 +32,9 @@ func (e *Element) grow(twigs []*dom.Twig, masks []coords.Box) {
 		}
 		e.add(child)
 		child.grow(t.Children, masks)
+		if child.Kind == "header" && child.Label == "" && len(child.Children) > 0 { // its name is on the button that sorts it
+			child.Label = child.Children[0].Label
+		}
 	}
 }
 

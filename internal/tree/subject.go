@@ -28,12 +28,22 @@ type Namer struct {
 func NewNamer(root *Element, viewport coords.Viewport) *Namer {
 	n := &Namer{viewport: viewport, all: slices.Collect(root.All())}
 	worded := keep(n.all, func(e *Element) bool { return e.worded() && !e.Latent && !e.Behind })
+	captions := map[string]bool{}
+	for _, e := range keep(worded, (*Element).captioned) {
+		captions[query.Fold(e.Label)] = true
+	}
+	// A caption and its field are one thing.
+	worded = keep(worded, func(e *Element) bool { return e.Kind != "text" || !captions[query.Fold(e.Label)] })
 	times := map[string]int{}
 	for _, e := range worded {
 		times[query.Fold(e.Label)]++
 	}
 	n.anchors = keep(worded, func(e *Element) bool { return times[query.Fold(e.Label)] == 1 && len([]rune(e.Label)) > 1 })
 	return n
+}
+
+func (e *Element) captioned() bool {
+	return e.Kind == "field" || e.Kind == "dropdown" || e.Kind == "slider"
 }
 
 // Subject returns the words for e.
@@ -112,7 +122,7 @@ func (n *Namer) around(e *Element) []resolve.Place {
 	return append(named, bare...)
 }
 
-// near returns the texts that stand by e: next to it, over it, and at the start of its line.
+// near returns the texts that stand by e: next to it, over it, at the start of its line, and just under it.
 func (n *Namer) near(e *Element) []resolve.Place {
 	const closeBy = 3 // heights of e
 	others := keep(n.anchors, func(other *Element) bool { return other != e && !e.Box.Contains(other.Box.Center()) })
@@ -120,6 +130,9 @@ func (n *Namer) near(e *Element) []resolve.Place {
 	touching := keep(level, func(other *Element) bool { return scene.Apart(other.Box, e.Box) <= closeBy*e.Box.H })
 	over := byDistance(keep(others, func(other *Element) bool { return other.Box.Y+other.Box.H <= e.Box.Center().Y }), e.Box)
 	heading := keep(over, func(other *Element) bool { return other.Kind == "heading" })
+	under := byDistance(keep(others, func(other *Element) bool {
+		return other.Box.Y >= e.Box.Center().Y && scene.InColumn(other.Box, e.Box) && scene.Apart(other.Box, e.Box) <= e.Box.H
+	}), e.Box)
 	line := slices.SortedStableFunc(slices.Values(level), func(a, b *Element) int { return cmp.Compare(a.Box.X, b.Box.X) })
 	return slices.Concat(
 		places(resolve.NextTo, labelsOf(touching, 1)),
@@ -127,6 +140,7 @@ func (n *Namer) near(e *Element) []resolve.Place {
 		places(resolve.InRow, labelsOf(line, mostRowNames)),
 		places(resolve.Under, labelsOf(over, mostNeighbours)),
 		places(resolve.NextTo, labelsOf(level, mostNeighbours)),
+		places(resolve.Above, labelsOf(under, 1)),
 	)
 }
 

@@ -22,8 +22,12 @@ function leadingHeadingOf(el) {
 
 const surfacesOf = memo(() => new Set(drawingSurfaces()));
 
+/** The boxes that a person takes for a dropdown or an editor. What they show is told as that field's value. */
+const shellsOf = memo((top) => new Set(unique(selectAll(FIELDS, top).map(shellOf))));
+
 /** Returns what part el plays in the list, or "". Told says that its text is in the label of an element around it. */
 function partOf(el, told) {
+  if (!isWidget(el) && closest(el, (e) => shellsOf(document).has(e))) return '';
   if (isListedControl(el)) return faceOf(el) || revealerOf(el) ? 'control' : '';
   if (isFrame(el) || surfacesOf().has(el)) return isShown(el) ? 'holder' : '';
   if (told) return '';
@@ -65,6 +69,8 @@ function labelOfPart(el, part) {
     case 'text':
       return gather(el, (e) => isSeen(e) && isInline(e) && (roleOf(e) === 'link' || !isListedControl(e)));
   }
+  // A built dropdown is often named by its choice, which changes.
+  if (isField(el) && nameOf(el) === shownValueOf(el)) return labelsOf(el).map(textOf).join(' ') || captionOf(el) || nameOf(el);
   const holdsPeers = roleOf(el) === 'treeitem' && el.querySelector('[role=treeitem]');
   return (holdsPeers && !givenNameOf(el) && ownTextOf(el)) || nameOf(el);
 }
@@ -94,10 +100,10 @@ function isCovered(el, isHolder) {
 
 const isOffscreen = (el) => !inView(faceOf(el) ?? revealerOf(el) ?? el);
 
-/** Returns what a person takes for el: the label that is drawn around a transparent input, or else its place. */
+/** Returns what a person takes for el: the label that is drawn around a transparent input, its shell or its face. */
 function extentOf(el) {
   const label = el.localName === 'input' && styleOf(el).opacity === '0' && labelsOf(el).find((e) => contains(e, el) && isShown(e));
-  return label ? rectOf(label) : placeOf(el);
+  return rectOf(label || shellOf(el) || faceOf(el) || el);
 }
 
 /** The most text that a record has. More is a part of the page. */
