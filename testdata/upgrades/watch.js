@@ -1,0 +1,43 @@
+// Notes where each click lands and then swallows it, so that every step starts from the same page.
+(() => {
+  window.alert = () => {}; // the demo script of AdminLTE 3 opens one
+  history.pushState = () => {}; // under the base element, a new hash would change the path too
+  const targets = [];
+  for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
+    addEventListener(type, (event) => {
+      if (type === 'click') targets.push(event.target);
+      if (!type.startsWith('pointer')) event.preventDefault();
+      event.stopImmediatePropagation();
+    }, true);
+  }
+
+  /** Resolves once the page has loaded and no element has come or gone for a while. */
+  window.quiet = async () => {
+    const pause = 400; // ms
+    for (let before = -1, now; (now = document.all.length) !== before || document.readyState !== 'complete'; before = now) {
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+  };
+
+  /** Grades the clicks since the last call against a CSS selector, which is "" for an element that has gone. */
+  window.grade = (want) => {
+    const clicks = targets.splice(0);
+    scrollTo({top: 0, behavior: 'instant'});
+    if (!clicks.length) return 'refused';
+    const isWanted = (el) => want && (el.closest(want) || el.closest('label')?.control?.matches(want));
+    return clicks.every(isWanted) ? 'right' : 'wrong';
+  };
+
+  /** Says what the upgrade did to a selector. */
+  window.fate = (selector, want) => {
+    const byPath = () => {
+      const found = document.evaluate(selector, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
+      return Array.from({length: found.snapshotLength}, (_, i) => found.snapshotItem(i));
+    };
+    if (!want) return 'gone';
+    const all = /^[/(]/.test(selector) ? byPath() : [...document.querySelectorAll(selector)];
+    const shown = all.filter((el) => el.checkVisibility());
+    if (shown.length === 1 && shown[0].closest(want)) return 'intact';
+    return all.length ? 'drifted' : 'broken';
+  };
+})();
