@@ -10,7 +10,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -55,7 +54,7 @@ func (c healCase) use(t *testing.T, page *descry.Page, selector string) ([]strin
 // baseline acts on the control with the best similarity score, and nothing else.
 func (c healCase) baseline(t *testing.T, page *descry.Page, seen heal.Traits, all []*dom.Control) (truth string) {
 	var best *dom.Control
-	floor := heal.Floor
+	floor := 0.6 // Healenium's
 	for _, control := range all {
 		if score := heal.Score(seen, heal.TraitsOf(control)); score > floor && control.Usable {
 			best, floor = control, score
@@ -99,17 +98,17 @@ func TestHealing(t *testing.T) {
 					return page, listing.Controls
 				}
 				page, _ := open("before")
+				seen := map[string]heal.Traits{}
 				for _, c := range cases {
+					match, err := (*engine.Page)(page).DOM().Select(t.Context(), c.Selector, dom.NeedHover, nil)
+					require.NoError(t, err)
+					control, err := match.Element.Inspect(t.Context())
+					require.NoError(t, err)
+					seen[c.Selector] = heal.TraitsOf(control)
 					used, err := c.use(t, page, c.Selector)
 					require.NoError(t, err)
 					require.Equal(t, []string{c.Want}, used, c.Selector)
 					require.Equal(t, fallback.Selector, last.Match.Source)
-				}
-				seen := map[string]heal.Traits{}
-				files, err := heal.Store{Dir: filepath.Join(opts.Dir, "cache", "heals")}.List()
-				require.NoError(t, err)
-				for _, f := range files {
-					seen[f.Selector] = f.Element.Traits
 				}
 
 				page, controls := open("after")

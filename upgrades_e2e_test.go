@@ -11,7 +11,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -90,9 +89,6 @@ func (s *tally) add(name string) {
 	s.counts[name]++
 }
 
-// leaning matches a selector that rests on a position or on a badge's number.
-var leaning = regexp.MustCompile(`nth-|name="[^"]*\d+"\]`)
-
 // run learns the suite on the old release, then grades it on the new one.
 func (s suite) run(t *testing.T, b *browser.Browser, site string, truth upgraded, score *tally) {
 	d := newClient(t, descry.Options{Heal: "on", Screenshots: "never"})
@@ -129,7 +125,7 @@ func (s suite) run(t *testing.T, b *browser.Browser, site string, truth upgraded
 			patched := last.Heals[0].New
 			t.Logf("HEALED %s %q by %s: %s", fate, step.Description, last.Heals[0].By, patched)
 			assert.NotEqual(t, "intact", fate, "%q needs no heal", step.Description)
-			if leaning.MatchString(patched) {
+			if eval[bool](t, page, fmt.Sprintf("leans(%q, %q)", patched, want)) {
 				score.add("new selector leans")
 			}
 			if patched != "" {

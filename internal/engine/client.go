@@ -76,7 +76,7 @@ type Client struct {
 	cache   *fingerprint.Cache
 	heals   heal.Store
 	learned learned.Store
-	noted   sync.Map // by heal.Key, the element that this client last stored as working
+	noted   sync.Map // by heal.Key, the sighting of what its selector last found
 	reader  *drawn.Reader
 	flights flights
 	habits  ground.Habits

@@ -18,9 +18,9 @@ func (p *Page) Outline(ctx context.Context, s dom.Survey) (dom.Listing, error) {
 	for _, c := range listing.Controls {
 		for _, m := range p.client.cfg.MaskBoxes {
 			if level := c.Box.Y < m.Y+m.H && m.Y < c.Box.Y+c.Box.H; level {
-				c.Context = ""
+				c.Context, c.Title, c.Row = "", "", ""
 				if c.Box.X < m.X+m.W && m.X < c.Box.X+c.Box.W {
-					c.Name, c.Attributes = "", nil
+					c.Name, c.Label, c.Attributes, c.Pictures = "", "", nil, nil
 				}
 			}
 		}
@@ -48,7 +48,27 @@ func (l *lookup) list(ctx context.Context) (*dom.Listing, error) {
 		listing.Controls = slices.DeleteFunc(listing.Controls, func(c *dom.Control) bool { return !l.scope.Box.Contains(c.Box.Center()) })
 	}
 	l.listing = &listing
-	return l.listing, nil
+	if l.begun && l.past != nil && l.past.Bare {
+		err = l.readIcons(ctx)
+	}
+	return l.listing, err
+}
+
+// readIcons notes what the pixels of the listed controls show, where those have no words.
+func (l *lookup) readIcons(ctx context.Context) error {
+	if !l.page.client.uses(fallback.Text) {
+		return nil
+	}
+	frame, err := l.page.Snapshot(ctx)
+	if err == nil {
+		heal.ReadIcons(frame, l.listing.Controls)
+	}
+	return err
+}
+
+// judge returns the means to judge the listed controls against the element as it last worked.
+func (l *lookup) judge() heal.Search {
+	return heal.Search{Past: l.past, Query: l.query, Controls: l.listing.Controls}
 }
 
 // inspect returns the control that e stands for, or nil if it has gone.
@@ -86,7 +106,7 @@ func (l *lookup) observe(ctx context.Context, c *dom.Control) (*heal.Seen, error
 	if err != nil {
 		return nil, err
 	}
-	return heal.Observe(c, l.listing.Controls, l.query), nil
+	return l.judge().Observe(c), nil
 }
 
 // reach checks a control that rung chose for the action, and completes the verdict.
@@ -147,7 +167,7 @@ func (l *lookup) stored(ctx context.Context, name fallback.Source) (*Found, erro
 			return nil, pass("the earlier answer, %s, no longer matches one element", r.New), ctx.Err()
 		}
 		c, why, err := l.vet(ctx, now.Element)
-		if err != nil || why != "" || !r.Element.Is(c) || !c.Usable {
+		if err != nil || why != "" || !c.Usable || !(heal.Search{Past: r.Element, Query: l.query, Controls: l.listing.Controls}).Holds(c) {
 			return nil, pass("the earlier answer, %s, no longer holds", r.New), err
 		}
 		found, v, err := l.reach(ctx, name, c, fallback.Verdict{Reason: "the earlier answer, " + r.New + ", still holds"})
@@ -167,12 +187,12 @@ func (l *lookup) keep(ctx context.Context, c *dom.Control, found *Found) (string
 	if err != nil {
 		return "", err
 	}
-	scoped := seen.Twins || len(seen.Marks) > 0 || len(l.query.Main.Scopes) > 0 && c.InRow
+	scoped := seen.Twins || len(seen.Marks) > 0 || len(l.query.Main.Scopes) > 0 && c.Row != ""
 	selector, err := c.Selector(ctx, scoped)
 	if err != nil || selector == "" {
 		return "", err
 	}
-	r := heal.Record{Kind: heal.Healed, ID: l.key("").ID(&seen.Traits), Key: l.key(l.trace.Action), New: selector, By: found.Source, Element: seen}
+	r := heal.Record{Kind: heal.Healed, ID: l.key("").ID(c), Key: l.key(l.trace.Action), New: selector, By: found.Source, Element: seen}
 	if found.Source == fallback.Outline {
 		r.Confidence = found.Confidence
 	}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"reflect"
 	"slices"
 	"time"
 
+	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/heal"
@@ -33,6 +33,7 @@ func (l *lookup) bySelector(ctx context.Context) (*Found, error) {
 	}
 	t := l.trace
 	t.Heals = slices.DeleteFunc(t.Heals, func(h event.Heal) bool { return h.Old == l.req.Selector })
+	l.past = l.record(ctx, heal.Working).Element
 	found, final, err := l.trySelector(ctx)
 	waiting := !t.last && !l.req.Gone && (time.Since(t.Time) < selectorGrace || l.req.Advance != nil)
 	if final || waiting || l.page.client.cfg.Heal == "off" {
@@ -47,9 +48,6 @@ func (l *lookup) bySelector(ctx context.Context) (*Found, error) {
 			return found, err
 		}
 		l.begun = true
-		if l.past == nil {
-			l.past = l.record(ctx, heal.Working).Element
-		}
 	}
 	healed, err := l.heal(ctx)
 	if healed == nil {
@@ -66,17 +64,24 @@ func (l *lookup) bySelector(ctx context.Context) (*Found, error) {
 	return l.accept(ctx, healed)
 }
 
-// trySelector runs the selector rung. Anything but "no such element" is final.
+// trySelector runs the selector rung. Anything but "no such element" is final,
+// and with healing allowed, a selector that has drifted counts as that.
 func (l *lookup) trySelector(ctx context.Context) (found *Found, final bool, err error) {
 	found, err = l.climbDOM(ctx, fallback.Selector)
-	if found != nil && !l.req.Gone {
-		l.noteWorking(ctx, found.Element)
+	if err != nil {
+		return nil, true, err
 	}
-	return found, err != nil || l.dom.Status != resolve.Absent, err
+	drift := l.review(ctx, found != nil)
+	if drift != nil && l.page.client.cfg.Heal != "off" {
+		found, l.dom = nil, dom.Result{Status: resolve.Absent, Surfaces: l.dom.Surfaces}
+		l.say(fallback.Verdict{Rung: fallback.Selector, Outcome: fallback.NotFound, Reason: drift.String()})
+	}
+	return found, l.dom.Status != resolve.Absent, nil
 }
 
 // heal climbs the rungs that may stand in for a broken selector.
 func (l *lookup) heal(ctx context.Context) (found *Found, err error) {
+	l.listing = nil // the page has settled since
 	found, err = l.stored(ctx, fallback.Heal)
 	if found != nil || err != nil || l.settled() {
 		return found, err
@@ -87,6 +92,9 @@ func (l *lookup) heal(ctx context.Context) (found *Found, err error) {
 		}
 		if e := l.dom.Element; e != nil {
 			c, why, err := l.vet(ctx, e)
+			if c != nil && why == "" {
+				why = l.outdone(c)
+			}
 			if c == nil || why == "" {
 				return found, err
 			}
@@ -110,15 +118,26 @@ func (l *lookup) heal(ctx context.Context) (found *Found, err error) {
 	return l.look(ctx)
 }
 
+// outdone returns why c, which the description singles out, gives way to a
+// control that is more like the element, or "".
+func (l *lookup) outdone(c *dom.Control) string {
+	if l.past == nil || l.query.Ranks() || l.judge().Holds(c) {
+		return ""
+	}
+	if best, _ := l.judge().Similar(); best != nil && best.ID != c.ID && c.Control {
+		return fmt.Sprintf("%s is more like the element as it last worked", best.Element)
+	}
+	return ""
+}
+
 // similar looks for the element by its likeness to the last one that worked.
 // That can tell apart what the description alone cannot.
 func (l *lookup) similar(ctx context.Context) (*Found, error) {
 	return l.climb(ctx, rung{fallback.Heal, func(ctx context.Context) (*Found, fallback.Verdict, error) {
-		listing, err := l.list(ctx)
-		if err != nil {
+		if _, err := l.list(ctx); err != nil {
 			return nil, fallback.Verdict{}, err
 		}
-		c, v := l.past.Similar(listing.Controls, l.query)
+		c, v := l.judge().Similar()
 		if i := slices.IndexFunc(l.verdicts, fallback.Verdict.Settled); i >= 0 && (c != nil || l.past.Twins && v.Outcome == fallback.NotFound) {
 			l.verdicts[i].Outcome = fallback.Pass
 			l.dom.Status = resolve.Absent
@@ -137,7 +156,7 @@ func (l *lookup) similar(ctx context.Context) (*Found, error) {
 const wasRejected = "a reviewer rejected that heal"
 
 func (l *lookup) rejected(c *dom.Control) bool {
-	return l.page.client.heals.IsRejected(l.key("").ID(new(heal.TraitsOf(c))))
+	return l.page.client.heals.IsRejected(l.key(""), c)
 }
 
 // vet returns the control that e stands for, and why it may not take the
@@ -150,18 +169,30 @@ func (l *lookup) vet(ctx context.Context, e *dom.Element) (*dom.Control, string,
 	if l.rejected(c) {
 		return c, wasRejected, nil
 	}
-	return c, l.past.Excludes(c), nil
+	return c, l.judge().Excludes(c), nil
+}
+
+// elementAt returns the element that shows at a point, or nil where that is only drawn.
+func (l *lookup) elementAt(ctx context.Context, at coords.Point) (*dom.Element, error) {
+	hit, err := l.page.DOM().HitTest(ctx, at)
+	if err != nil || hit.Element != nil || hit.Canvas || hit.Top == nil {
+		return hit.Element, err
+	}
+	c, err := hit.Top.Inspect(ctx) // an icon is drawn, but its button is not
+	if c == nil || !c.Control {
+		return nil, err
+	}
+	return c.Element, nil
 }
 
 // accept puts a heal on record, and lets it stand if the mode allows.
 func (l *lookup) accept(ctx context.Context, found *Found) (*Found, error) {
 	client, e := l.page.client, found.Element
 	if e == nil {
-		hit, err := l.page.DOM().HitTest(ctx, found.Point)
-		if err != nil {
+		var err error
+		if e, err = l.elementAt(ctx, found.Point); err != nil {
 			return nil, err
 		}
-		e = hit.Element
 	}
 	h := event.Heal{ID: l.key("").ID(nil), Description: l.req.Description, Old: l.req.Selector, By: found.Source, Applied: client.cfg.Heal == "on"}
 	var why string
@@ -169,16 +200,16 @@ func (l *lookup) accept(ctx context.Context, found *Found) (*Found, error) {
 		c, objection, err := l.vet(ctx, e)
 		why = objection
 		if why == "" && found.Element == nil { // sight must not overrule what the DOM says of it
-			why = l.past.Contradicts(c, l.query)
+			why = l.judge().Contradicts(c)
 		}
 		if why == "" {
-			h.ID = l.key("").ID(new(heal.TraitsOf(c)))
+			h.ID = l.key("").ID(c)
 			h.New, err = l.keep(ctx, c, found)
 		}
 		if err != nil {
 			return nil, err
 		}
-	} else if client.heals.IsRejected(h.ID) {
+	} else if client.heals.IsRejected(l.key(""), nil) {
 		why = wasRejected
 	}
 	if why != "" {
@@ -189,25 +220,4 @@ func (l *lookup) accept(ctx context.Context, found *Found) (*Found, error) {
 		return found, nil
 	}
 	return nil, &Refusal{Outcome: fallback.WouldHeal, Reason: "healing would use " + cmp.Or(h.New, fmt.Sprintf("the point %.0f,%.0f", found.Point.X, found.Point.Y))}
-}
-
-// noteWorking stores the element that the selector found, in every heal mode,
-// since by the time that healing is wanted it is too late to look.
-func (l *lookup) noteWorking(ctx context.Context, e *dom.Element) {
-	client, key := l.page.client, l.key("")
-	if client.cfg.ReadOnly {
-		return
-	}
-	c, _ := e.Inspect(ctx) // if the page fails, the action will say so
-	if c == nil {
-		return
-	}
-	now := [2]any{heal.TraitsOf(c), c.Context}
-	before, _ := client.noted.Swap(key, now)
-	if reflect.DeepEqual(before, any(now)) {
-		return
-	}
-	if seen, err := l.observe(ctx, c); err == nil {
-		l.put(ctx, heal.Record{Kind: heal.Working, Key: key, Element: seen})
-	}
 }

@@ -27,7 +27,7 @@ func (c *Client) Log(ctx context.Context, e event.Event, frame *coords.Frame) {
 		c.warnOfLog(err)
 	}
 	if level := slog.LevelInfo; c.cfg.Logger != nil {
-		if e.Heals != nil {
+		if e.Heals != nil || e.Drifts != nil {
 			level = slog.LevelWarn
 		}
 		c.cfg.Logger.LogAttrs(ctx, level, "descry: "+e.Action, e.Attrs()...)
@@ -44,7 +44,7 @@ func (c *Client) warnOfLog(err error) {
 func (t *Trace) event() event.Event {
 	e := event.Event{
 		Time: t.Time, Description: clip(t.Target.String()), Action: t.Action, Selector: clip(t.Target.Selector), Page: t.Path,
-		Outcome: event.Gone, Heals: t.Heals, Verdicts: t.Verdicts, Usage: t.Usage, Elapsed: t.Elapsed,
+		Outcome: event.Gone, Heals: t.Heals, Drifts: t.Drifts, Verdicts: t.Verdicts, Usage: t.Usage, Elapsed: t.Elapsed,
 	}
 	if t.model != nil {
 		e.Sent = t.model.Sent

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/descry/descry/fallback"
-	"github.com/descry/descry/internal/heal"
 	"github.com/descry/descry/internal/model/outline"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/dom"
@@ -184,16 +183,16 @@ func (l *lookup) objectTo(c *dom.Control) string {
 	case l.rejected(c):
 		return wasRejected
 	}
-	return cmp.Or(l.past.Excludes(c), l.past.Contradicts(c, l.query))
+	return cmp.Or(l.judge().Excludes(c), l.judge().Contradicts(c))
 }
 
 // hasEqual reports whether c has a twin that neither the description nor the
 // element as last seen tells it from.
 func (l *lookup) hasEqual(c *dom.Control) bool {
-	now := heal.Observe(c, l.listing.Controls, l.query)
-	if !now.Twins || l.past != nil && len(l.past.Marks) > 0 {
+	now := l.judge().Observe(c)
+	if !now.Twins || l.past != nil && (l.past.Twins || len(l.past.Marks) > 0) {
 		return false
 	}
 	said := query.Words(l.query.Text)
-	return !slices.ContainsFunc(now.Marks, func(mark string) bool { return slices.Contains(said, mark) })
+	return !slices.ContainsFunc(l.judge().Marks(c), func(mark string) bool { return slices.Contains(said, mark) })
 }

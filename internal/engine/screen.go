@@ -114,12 +114,12 @@ func (s *Screen) heal(t *Trace, found *Found) *Found {
 		return nil
 	}
 	q, _ := t.Target.parse() // it parsed when it was found
-	id, last := heal.Key{Page: t.Path, Description: q.Key, Selector: s.about.Broken}.ID(nil), &t.Verdicts[len(t.Verdicts)-1]
-	if c.heals.IsRejected(id) {
+	key, last := heal.Key{Page: t.Path, Description: q.Key, Selector: s.about.Broken}, &t.Verdicts[len(t.Verdicts)-1]
+	if c.heals.IsRejected(key, nil) {
 		last.Outcome, last.Reason = fallback.NotFound, "it found something, but "+wasRejected
 		return nil
 	}
-	t.Heals = []event.Heal{{ID: id, Description: t.Target.Description, Old: s.about.Broken, By: found.Source, Applied: c.cfg.Heal == "on"}}
+	t.Heals = []event.Heal{{ID: key.ID(nil), Description: t.Target.Description, Old: s.about.Broken, By: found.Source, Applied: c.cfg.Heal == "on"}}
 	if c.cfg.Heal == "on" {
 		return found
 	}

@@ -31,6 +31,8 @@ type Trace struct {
 	Still *coords.Frame
 	// Heals lists the selectors that were healed, or would have been.
 	Heals []event.Heal
+	// Drifts lists the selectors that matched another element than they used to.
+	Drifts []event.Drift
 
 	// These are set when the lookup ends. At most one of Match and Err is not
 	// nil; both are for a target that was waited for to go, and went.
@@ -119,7 +121,7 @@ func (c *Client) finish(ctx context.Context, t *Trace, found *Found, cause error
 	case !t.gone:
 		t.Err = c.refusal(ctx, t, cause)
 	}
-	if !t.interim || t.Usage.Calls > 0 || t.Match != nil || t.Heals != nil || cause != nil {
+	if !t.interim || t.Usage.Calls > 0 || t.Match != nil || t.Heals != nil || t.Drifts != nil || cause != nil {
 		c.Log(ctx, t.event(), t.Frame)
 	}
 	c.mu.Lock()

@@ -46,6 +46,8 @@ type Event struct {
 	Outcome fallback.Outcome `json:"outcome"`
 	// Heals are the target's, and those of its scopes and destination.
 	Heals []Heal `json:"heals,omitempty"`
+	// Drifts are the selectors among those that match another element than they used to.
+	Drifts []Drift `json:"drifts,omitempty"`
 	// Message is the cause of a failure, or what to try after a refusal.
 	Message string `json:"message,omitempty"`
 	// OCR names the engine that reads the client's screenshots.
@@ -73,6 +75,21 @@ type Heal struct {
 	By fallback.Source `json:"by"`
 	// Applied is false if the heal was only reported, in warn mode.
 	Applied bool `json:"applied"`
+}
+
+// Drift is a selector whose match is not the element that last worked, and does not fit the description.
+type Drift struct {
+	Description string `json:"description"`
+	Selector    string `json:"selector"`
+	// Was and Now word the two elements.
+	Was string `json:"was"`
+	Now string `json:"now"`
+	// Followed is set if the match was used all the same, as it is with healing off.
+	Followed bool `json:"followed"`
+}
+
+func (d Drift) String() string {
+	return fmt.Sprintf("%#q has drifted from %s to %s", d.Selector, d.Was, d.Now)
 }
 
 // Site is a line of the caller's code.
@@ -126,6 +143,7 @@ func (e Event) Attrs() []slog.Attr {
 	add(e.Step > 0, "step", e.Step)
 	add(e.Review, "review", e.Review)
 	add(e.Heals != nil, "heals", e.Heals)
+	add(e.Drifts != nil, "drifts", e.Drifts)
 	add(e.Point != nil, "point", e.Point)
 	add(e.Box != nil, "box", e.Box)
 	add(e.Verdicts != nil, "verdicts", e.Verdicts)

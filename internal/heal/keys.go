@@ -12,40 +12,107 @@ import (
 
 var (
 	identifying = regexp.MustCompile(`^(name|href|value|autocomplete|placeholder|title|aria-label|aria-controls|onclick|formaction|panel|icon|data-.+)$`)
-	incidental  = regexp.MustCompile(`^data-.*(index|pos|row|col|order|size|variant|colou?r|theme|toggle|slot|type|style|icon|side|align|orientation)|=(#|on|off|true|false|javascript:.*)$`)
+	incidental  = regexp.MustCompile(`^data-[^=]*(index|idx|pos|row|col|order|size|variant|colou?r|theme|slot|type|style|icon|side|align|orientation|placement|container|offset)|^data-v-|` +
+		`=(#!?|on|off|true|false|javascript:.*)$|^data-[^=]*toggle=(dropdown|modal|tooltip|popover|tab|pill|collapse|button|offcanvas)$`)
+	// worded keys only repeat what a person reads, so they change with it.
+	worded = regexp.MustCompile(`^(placeholder|title|aria-label|value|icon)=`)
+	// hook matches the attributes whose names change with the framework, while their values stay.
+	hook = regexp.MustCompile(`^data-(\w+-)?(toggle|widget|target)=`)
+	// relative matches the start of an address that changes with the folder of the page.
+	relative = regexp.MustCompile(`^href=(\.{0,2}/)+`)
 	// generic values say what part a control plays, which another may take over.
 	generic = regexp.MustCompile(`(?i)^([^\pL]|submit|primary|secondary|default|main|action|act|btn|button|cta|go|item|link|field|input|option)*$`)
 )
 
-// keysOf lists the attributes that say which thing t is, not how it looks or where it stands.
+// keyOf returns an attribute in the form that is compared.
+func keyOf(attribute string) string {
+	attribute = strings.NewReplacer("data-original-title=", "title=", "data-bs-original-title=", "title=").Replace(attribute)
+	return relative.ReplaceAllString(hook.ReplaceAllString(attribute, "data="), "href=")
+}
+
+// identifies reports whether an attribute says which thing an element is, not how it looks or where it stands.
+func identifies(name, value string) bool {
+	return identifying.MatchString(name) && !incidental.MatchString(name+"="+value) && (name != "aria-controls" || stable(value) != "")
+}
+
+// keysOf lists the identifying attributes of t.
 func keysOf(t Traits, q query.Query) []string {
 	var keys []string
 	for name, value := range t.Attributes {
-		key := name + "=" + value
-		if identifying.MatchString(name) && !incidental.MatchString(key) || name == "type" && value == q.Main.Label {
-			keys = append(keys, key)
+		if identifies(name, value) || name == "type" && value == q.Main.Label {
+			keys = append(keys, keyOf(name+"="+value))
 		}
 	}
-	if t.ID != "" && !strings.ContainsFunc(t.ID, unicode.IsDigit) {
+	if t.ID != "" {
 		keys = append(keys, "id="+t.ID)
 	}
 	slices.Sort(keys)
-	return keys
+	return slices.Compact(keys)
+}
+
+// cluesOf lists what may tell t from its twins wherever it stands: its keys, and
+// the id nearest around it. A number may count rows, except in an address.
+func cluesOf(t Traits, q query.Query) []string {
+	clues := slices.DeleteFunc(keysOf(t, q), func(key string) bool {
+		return !strings.HasPrefix(key, "href=") && strings.ContainsFunc(key, unicode.IsDigit)
+	})
+	around := t.Path[:max(strings.LastIndex(t.Path, " "), 0)]
+	if at := strings.LastIndex(around, "#"); at >= 0 {
+		id, _, _ := strings.Cut(around[at:], " ")
+		clues = append(clues, "in="+id)
+	}
+	return clues
+}
+
+// firmKeys returns the element's keys that do not change with its label.
+func (s *Seen) firmKeys() []string {
+	return slices.DeleteFunc(slices.Clone(s.Keys), worded.MatchString)
 }
 
 // keyed reports whether c has kept a key that shows it to be the element under another name.
-func (s *Seen) keyed(c *dom.Control, q query.Query) bool {
-	return s != nil && slices.ContainsFunc(keysOf(TraitsOf(c), q), func(key string) bool { return slices.Contains(s.Keys, key) && s.vouches(key, c) })
+func (s Search) keyed(c *dom.Control) bool {
+	return s.Past != nil && slices.ContainsFunc(keysOf(TraitsOf(c), s.Query), func(key string) bool {
+		return slices.Contains(s.Past.Keys, key) && s.Past.vouches(key, c)
+	})
+}
+
+// anchored reports whether c has kept a key that shows it to be the element in another place.
+// A name=search does not, since any field of that label might have it.
+func (s Search) anchored(c *dom.Control) bool {
+	return slices.ContainsFunc(keysOf(TraitsOf(c), s.Query), func(key string) bool {
+		attribute, _, _ := strings.Cut(key, "=")
+		common := attribute == "name" || attribute == "autocomplete" || attribute == "type" || attribute == "data" && s.Past.Bare
+		return !common && slices.Contains(s.Past.firmKeys(), key)
+	})
+}
+
+// singled reports whether c alone has a clue that told the element from its twins.
+func (s Search) singled(c *dom.Control) bool {
+	identity, clues := TraitsOf(c).identity(), cluesOf(TraitsOf(c), s.Query)
+	clues = slices.DeleteFunc(clues, func(clue string) bool { return !slices.Contains(s.Past.Own, clue) })
+	if len(clues) == 0 {
+		return false
+	}
+	for _, other := range s.others(c) {
+		if t := TraitsOf(other); t.identity() == identity {
+			clues = except(clues, cluesOf(t, s.Query))
+		}
+	}
+	return len(clues) > 0
+}
+
+func except(all, some []string) []string {
+	return slices.DeleteFunc(all, func(s string) bool { return slices.Contains(some, s) })
 }
 
 // vouches reports whether a key that c has kept outweighs its change of name.
 // A name=export says nothing of "Export CSV" against "Export PDF".
 func (s *Seen) vouches(key string, c *dom.Control) bool {
 	attribute, value, _ := strings.Cut(strings.ToLower(key), "=")
-	if s.Name == "" || c.Name == "" || query.NearMiss(s.Name, c.Name) {
+	if s.Name == "" || c.Label == "" || query.NearMiss(s.Name, c.Label) {
 		return true
 	}
-	before, after := query.Words(s.Name), query.Words(c.Name)
+	before, after := query.Words(s.Name), query.Words(c.Label)
 	var kept, changed bool // the key speaks of a word that both names have, or that only one has
 	for _, w := range slices.Concat(before, after) {
 		const stem = 4 // letters

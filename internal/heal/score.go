@@ -8,17 +8,6 @@ import (
 	"github.com/descry/descry/internal/query"
 )
 
-// Traits are what similarity is measured on.
-type Traits struct {
-	Role       string            `json:"role"`
-	Name       string            `json:"name"`
-	Tag        string            `json:"tag"`
-	ID         string            `json:"id,omitempty"`
-	Classes    string            `json:"classes,omitempty"`
-	Path       string            `json:"path"`
-	Attributes map[string]string `json:"attributes,omitempty"`
-}
-
 // Score returns how alike two elements are, from 0 to 1, with Healenium's
 // weights: 100 each for path and tag, 50 for the id, 40 for the classes, and 30
 // each for the text and the other attributes. Any two buttons of one toolbar

@@ -7,16 +7,17 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/read/dom"
 	"github.com/descry/descry/internal/store"
 )
 
-const version = 1
+const version = 2
 
 // The kinds of record.
 const (
@@ -36,11 +37,15 @@ type Key struct {
 }
 
 // ID names the heal of k to an element, or to pixels if that is nil, whatever the action.
-func (k Key) ID(to *Traits) string {
-	identity := "pixels"
-	if to != nil {
-		identity = to.identity()
+func (k Key) ID(to *dom.Control) string {
+	if to == nil {
+		return k.id("pixels")
 	}
+	_, name, _ := strings.Cut(TraitsOf(to).identity(), " ")
+	return k.id(to.Role + " " + name)
+}
+
+func (k Key) id(identity string) string {
 	return fmt.Sprintf("%.5x", sha256.Sum256(fmt.Appendf(nil, "%q", []string{k.Page, k.Description, k.Selector, identity})))
 }
 
@@ -81,26 +86,36 @@ func (s Store) Get(kind string, k Key) (*Record, error) {
 	case r.Element == nil || r.Key != k:
 		return nil, fmt.Errorf("%s: %w", path, store.ErrDamaged)
 	}
+	if r.Version == 1 {
+		r.Element.migrate()
+	}
 	if !s.ReadOnly {
 		_ = os.Chtimes(path, time.Time{}, time.Now()) // only pruning looks at it
 	}
 	return &r, nil
 }
 
-// Put stores r, unless the store is read-only or has it already.
+// Put stores r, unless the store is read-only.
 func (s Store) Put(r Record) error {
 	r.Version = version
-	if old, _ := s.Get(r.Kind, r.Key); s.ReadOnly || old != nil && reflect.DeepEqual(*old, r) {
+	if s.ReadOnly {
 		return nil
 	}
 	return store.Write(s.path(r.Kind, r.Key), version, r)
 }
 
-// IsRejected reports whether a reviewer rejected a heal. The file's name is
-// enough, so that a damaged one, or one of a newer version, still counts.
-func (s Store) IsRejected(id string) bool {
-	_, err := os.Stat(s.rejection(id))
-	return err == nil
+// IsRejected reports whether a reviewer rejected the heal of k to an element, or
+// to pixels if that is nil. The file's name is enough, so that a damaged one, or
+// one of a newer version, still counts.
+func (s Store) IsRejected(k Key, to *dom.Control) bool {
+	ids := []string{k.ID(to)}
+	if to != nil {
+		ids = append(ids, k.formerIDs(to)...)
+	}
+	return slices.ContainsFunc(ids, func(id string) bool {
+		_, err := os.Stat(s.rejection(id))
+		return err == nil
+	})
 }
 
 // Reject makes sure that a heal is never offered again, and removes it.

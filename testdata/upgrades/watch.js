@@ -28,6 +28,17 @@
     return clicks.every(isWanted) ? 'right' : 'wrong';
   };
 
+  /** Reports whether a new selector is missing, or rests on a position, a badge, a figure or another control's text. */
+  window.leans = (selector, want) => {
+    const el = document.querySelector(want);
+    const texts = (all) => [...all].map((e) => e.textContent.trim()).filter(Boolean);
+    const badges = texts(el.querySelectorAll('.badge, .label'));
+    const others = texts([...document.querySelectorAll('a, button')].filter((e) => !e.contains(el) && !el.contains(e) && e.textContent.trim() !== el.textContent.trim()));
+    const holders = [...selector.matchAll(/:text-is\("(.*?)"\)\) >>/g)].map((match) => match[1]);
+    const words = [...selector.matchAll(/(?:name=|text=|is\()"(.*?)"/g)].flatMap((match) => match[1].split(' '));
+    return !selector || selector.includes(':nth-') || badges.some((badge) => words.includes(badge)) || holders.some((text) => /^\d+$/.test(text) || others.includes(text));
+  };
+
   /** Says what the upgrade did to a selector. */
   window.fate = (selector, want) => {
     const byPath = () => {

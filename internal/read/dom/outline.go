@@ -31,6 +31,20 @@ type Control struct {
 	Filled bool
 	// Fits is set if it has the kind and lies in the scopes that were asked for.
 	Fits bool
+
+	// Label is the name without badges and counts.
+	Label string
+	// Bare is set if it shows a picture or a symbol, and no words.
+	Bare bool
+	// Pictures are the class names, ligatures and files that may name its icon,
+	// and then its outlines, each as "d=" and the start of a path.
+	Pictures []string
+	// Looks is the class of icon that its pixels show. The page does not set it.
+	Looks string
+	// Zone is header, sidebar, footer, dialog or content.
+	Zone string
+	// Title is that of the nearest card, form or section, and Row the text of the row that it acts on.
+	Title, Row string
 }
 
 // Survey says what an outline is for. Its zero value lists every control.

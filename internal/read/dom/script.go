@@ -19,7 +19,7 @@ func Script() string {
 	var b strings.Builder
 	b.WriteString("() => {\nif (globalThis.descrySemantic) return; // another lookup was first, and has handles\n")
 	// In this order, each file's constants are set before another's need them.
-	for name := range strings.FieldsSeq("dom fold visible roles names regions search scene selectors outline reach surface widgets lists band values flutter tree api") {
+	for name := range strings.FieldsSeq("dom fold visible roles names regions search scene selectors traits outline reach surface widgets lists band values flutter tree api") {
 		source, _ := sources.ReadFile("js/" + name + ".js") // embedded, so it is there
 		b.Write(source)
 	}

@@ -72,7 +72,7 @@ function portray(el) {
   let context = (row && rowTextOf(row)) || plain.context || titleOver(parentOf(el));
   if (row && isSecret(context)) context = tidy(treeOf(row).texts.map((node) => unlessMasked(tidy(node.data))).join(' '));
   return {
-    ...plain, context: clipText(unlessMasked(context), 160),
+    ...plain, ...traitsOf(el), context: clipText(unlessMasked(context), 160),
     usable: !plain.hidden || revealerOf(el) !== null, inRow: row !== null, fits: true,
     filled: plain.editable && (el.value ?? el.textContent) !== '',
     tag: el.localName, htmlID: idOf(host ?? el), classes: unique([el, host].flatMap((e) => (e ? classesOf(e) : []))),

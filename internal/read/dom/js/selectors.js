@@ -70,34 +70,66 @@ function select({selector, need, within: withinID}) {
 
 const TEST_IDS = ['data-testid', 'data-test-id', 'data-test', 'data-cy', 'data-qa'];
 
-/** Lists what may single out el or its host, the most durable first. Texts that are secret are not used. */
+/** Attributes by which scripts find a control, and so say what it does. */
+const HOOK = /^data-([\w-]+-)?(action|widget|toggle|target|command|name)$/;
+
+/** Class names that say how a thing is laid out or coloured, which the next design will change. */
+const UTILITY = /\d|[:/[]|^(d|[mp][tblrsexy]?|bg|text|float|pull|flex|col|align|justify|border|rounded|shadow|order|position)(-|$)|-(xs|sm|md|lg|xl)$|^(row|clearfix|container(-fluid)?|fa[a-z]?|bi)$/;
+
+const isLasting = (value) => value !== '' && !isGenerated(value) && !isSecret(value);
+
+/** Lists the selectors for el or its host by each of some attributes. */
+function byAttributes(el, names) {
+  const write = (bearer, name) => (name === 'id' ? `#${CSS.escape(bearer.id)}` : `${name === 'href' ? bearer.localName : ''}[${name}=${quote(attr(bearer, name))}]`);
+  const holds = (bearer, name) => isLasting(attr(bearer, name)) && !{id: /[\d=+/]/, href: /^(#!?$|javascript:)|\?|\/\/[^/]*:\d/}[name]?.test(attr(bearer, name));
+  return [el, ...hostsOf(el)].flatMap((bearer) => names.filter((name) => holds(bearer, name)).map((name) => write(bearer, name) + (bearer === el ? '' : ` >> ${el.localName}`)));
+}
+
+const byText = (text, write) => (text && text.length <= 60 && !isSecret(text) ? [write(quote(text))] : []);
+const byClasses = (el, tag = el.localName) => classesOf(el).filter((name) => !UTILITY.test(name) && isLasting(name)).map((name) => `${tag}.${CSS.escape(name)}`);
+
+/** Lists the selectors that say which thing el is, the most durable first. None rests on a badge or on a secret. */
 function ownSelectors(el) {
-  const byAttributes = (names) => [el, ...hostsOf(el)].flatMap((bearer) => names.filter((name) => attr(bearer, name) && !isGenerated(attr(bearer, name)))
-    .map((name) => (name === 'id' ? `#${CSS.escape(attr(bearer, name))}` : `[${name}=${quote(attr(bearer, name))}]`) + (bearer === el ? '' : ` >> ${el.localName}`)));
-  const byText = (text, write) => (text && text.length <= 60 && !isSecret(text) ? [write(quote(text))] : []);
+  const label = labelOf(el);
+  const isPlain = label === nameOf(el);
+  const icons = isBare(el) ? treeOf(el).elements.filter((e) => isShown(e) && !isBadge(e)).flatMap((e) => byClasses(e, '')) : [];
   return [
-    ...byAttributes(TEST_IDS),
-    ...byText(roleOf(el) && nameOf(el), (name) => `role=${roleOf(el)}[name=${name}]`),
-    ...labelsOf(el).flatMap((label) => byText(textOf(label), (text) => `label=${text}`)),
-    ...byText(textOf(el), (text) => `text=${text}`),
-    ...byAttributes(['id', 'name']),
-    ...classesOf(el).map((name) => `${el.localName}.${CSS.escape(name)}`),
-    roleOf(el) ? `role=${roleOf(el)}` : el.localName,
+    ...byAttributes(el, TEST_IDS),
+    ...byText(isPlain && roleOf(el) && label, (name) => `role=${roleOf(el)}[name=${name}]`),
+    ...labelsOf(el).flatMap((tied) => byText(textOf(tied), (text) => `label=${text}`)),
+    ...byText(isPlain && textOf(el), (text) => `text=${text}`),
+    ...byAttributes(el, ['id', 'name', 'href']),
+    ...byText(wordsOn(el), (text) => `${el.localName}:has(:text-is(${text}))`),
+    ...byAttributes(el, el.getAttributeNames().filter((name) => HOOK.test(name) && !/^(dropdown|modal|tooltip|tab)$/.test(attr(el, name)))),
+    ...icons.filter((name) => name.includes('-')).map((name) => `${el.localName}:has(${name})`),
   ];
 }
 
-/** Lists selectors for the rows, cards and forms around el, the nearest first. */
+/** Lists the texts that may name a row: its first few, which are in no button, badge or inner row. */
+function namesOfRow(row, el) {
+  const isApart = (e) => e === row || isRow(e) || roleOf(e) === 'button' || e.control || e === el || (isBadge(e) && !isCell(e));
+  return unique(treeOf(row).texts.filter((node) => isWorded(node.data) && closest(parentOf(node), isApart) === row).slice(0, 4).map((node) => tidy(node.data)));
+}
+
+/** Lists selectors for what el belongs to: its row, its card by its title, and what has a test id or an id. */
 function holderSelectors(el) {
+  const [row, home] = [rowAround(el), homeOf(el)];
   const found = [];
-  for (let e = parentOf(el); e && !isPage(e) && found.length < 12; e = parentOf(e)) {
-    if (!isUnit(e) && !isContainer(e) && !ownHeadingOf(e) && !attr(e, 'id') && !TEST_IDS.some((name) => attr(e, name))) continue;
-    const kind = e.localName + (isRow(e) || !classesOf(e).length ? '' : `.${CSS.escape(classesOf(e)[0])}`);
-    const texts = treeOf(e).texts.filter((node) => node.data.trim() && !closest(parentOf(node), (c) => roleOf(c) === 'button' || c.control));
-    const named = unique(texts.slice(0, 4).map((node) => tidy(node.data))).filter((text) => text.length <= 60 && !isSecret(text));
-    const own = ownSelectors(e);
-    found.push(...own.filter((s) => s.startsWith('[data-')), ...named.map((text) => `${kind}:has(:text-is(${quote(text)}))`), ...own.filter((s) => s.startsWith('#')));
+  for (let e = parentOf(el); e && !isPage(e); e = parentOf(e)) {
+    const kinds = e === row ? [e.localName] : [...byClasses(e).slice(0, 1), e.localName];
+    const names = e === row ? namesOfRow(e, el) : e === home.holder ? [home.title] : [];
+    const named = names.flatMap((name) => kinds.flatMap((kind) => byText(name, (text) => `${kind}:has(:text-is(${text}))`)));
+    found.push(...byAttributes(e, TEST_IDS), ...named, ...byAttributes(e, ['id']));
   }
   return found;
+}
+
+/** Lists selectors for the parts of the layout around el, the landmarks first and then the nearest. */
+function layoutSelectors(el) {
+  const around = [];
+  for (let e = parentOf(el); e && !isPage(e); e = parentOf(e)) around.push(e);
+  const landmarks = around.filter((e) => e.matches('aside, header, footer, nav, main, form, dialog')).map((e) => e.localName);
+  return unique([...landmarks, ...around.flatMap((e) => byClasses(e, '').slice(0, 1))]);
 }
 
 /** Returns the chain of positions from the top of el's tree, which any edit may break. */
@@ -113,13 +145,19 @@ function selectorsFor({id, scoped}) {
   const el = elementOf(id);
   if (!el) return [];
   const own = ownSelectors(el);
-  const inHolders = holderSelectors(el).flatMap((holder) => own.slice(0, 2).concat(own.at(-1)).map((s) => `${holder} >> ${s}`));
-  const [strong, weak] = [own.filter((s) => !/^(\w[\w-]*(\.|$)|role=\w+$)/.test(s)), own.slice(0, -1)];
+  const kinds = [...byClasses(el), roleOf(el) ? `role=${roleOf(el)}` : el.localName];
+  const inside = (holders, selectors) => holders.flatMap((holder) => selectors.map((s) => `${holder} >> ${s}`));
+  const [holders, layout] = [holderSelectors(el), layoutSelectors(el)];
   const isSole = (selector) => {
     const matches = elementsMatching(selector).filter((e) => e === el || faceOf(e) || revealerOf(e));
     return matches.length === 1 && matches[0] === el;
   };
-  // A row's button may be the only one today, so its row is named all the same.
-  const all = unique(scoped ? [...inHolders, ...strong] : [...strong, ...inHolders]).concat(weak, positionOf(el));
+  // A row's button may be the only one today, and so may a page's number, so what holds it is named all the same.
+  const needsHolder = (scoped && rowAround(el)) || (labelOf(el) && !hasLetter(labelOf(el)));
+  const placed = inside(holders, own.length ? own : kinds);
+  const all = unique([
+    ...(needsHolder ? [...placed, ...own] : [...own, ...placed]), ...inside(layout, own),
+    ...inside(holders, kinds), ...kinds.slice(0, -1), ...inside(layout, kinds), positionOf(el),
+  ]);
   return [...all.values().filter(isSole).take(3)];
 }

@@ -1,0 +1,183 @@
+package heal
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/dom"
+)
+
+// How much is stored of an element's surroundings.
+const (
+	maxNeighbours = 30
+	maxMates      = 4
+	maxMarks      = 3 // the first cells name a row; later ones hold its state
+)
+
+// Seen is an element as it last worked, and what told it from the others. It
+// holds nothing that a new style or another load of the page would change.
+type Seen struct {
+	Traits
+	// Keys are the identifying attributes that no control of another name had.
+	Keys []string `json:"keys,omitempty"`
+	// Twins is set if the description fitted others of the same name too. Own are
+	// the attributes that none of that name shared, and Marks the words of its row that set it apart.
+	Twins bool     `json:"twins,omitempty"`
+	Own   []string `json:"own,omitempty"`
+	Marks []string `json:"marks,omitempty"`
+	// Place is its order among the twins that have its zone and title, if no row tells them apart.
+	Place Place `json:"place,omitzero"`
+	// Neighbours were on the page beside it, so none of them is it.
+	Neighbours []string `json:"neighbours,omitempty"`
+	// Mates are the nearest of those under its title, by which its section is known under another.
+	Mates []string `json:"mates,omitempty"`
+	// Panel names the card, form or dialog that it was in.
+	Panel string `json:"panel,omitempty"`
+	// Dangers are those that its dialog, panel or icon announced.
+	Dangers []string `json:"dangers,omitempty"`
+	// Plain is set if it is text, not a control.
+	Plain bool `json:"plain,omitempty"`
+	// Loose is set if it did not fit the description's kind or scope even then.
+	Loose bool `json:"loose,omitempty"`
+}
+
+// Place is the nth of several, counted from 1.
+type Place struct {
+	Nth int `json:"nth"`
+	Of  int `json:"of"`
+}
+
+// Search is a page on which an element is looked for.
+type Search struct {
+	// Past is the element as it last worked, or nil.
+	Past  *Seen
+	Query query.Query
+	// Controls are the page's, in document order.
+	Controls []*dom.Control
+}
+
+// others returns the usable controls other than c, the nearest in the document first.
+func (s Search) others(c *dom.Control) []*dom.Control {
+	at := slices.IndexFunc(s.Controls, func(other *dom.Control) bool { return other.ID == c.ID })
+	var others []*dom.Control
+	for distance := 1; distance <= len(s.Controls); distance++ {
+		for _, i := range [...]int{at - distance, at + distance} {
+			if i >= 0 && i < len(s.Controls) && s.Controls[i].Usable {
+				others = append(others, s.Controls[i])
+			}
+		}
+	}
+	return others
+}
+
+// Observe notes c, which the query describes, among the controls.
+func (s Search) Observe(c *dom.Control) *Seen {
+	own := TraitsOf(c)
+	seen := &Seen{Traits: lasting(own), Keys: keysOf(own, s.Query), Plain: !c.Control, Loose: !c.Fits, Dangers: dangersOf(c)}
+	if !c.InRow {
+		seen.Panel = c.Context
+	}
+	clues := cluesOf(own, s.Query)
+	var alike, near []string
+	for _, other := range s.others(c) {
+		t := TraitsOf(other)
+		identity := t.identity()
+		if identity == own.identity() {
+			clues = except(clues, cluesOf(t, s.Query))
+			seen.Own, seen.Twins = clues, seen.Twins || other.Fits || seen.Loose
+			continue
+		}
+		seen.Keys = except(seen.Keys, keysOf(t, s.Query))
+		if query.NearMiss(own.Name, t.Name) || query.SameLabel(own.Name, t.Name) || shares(own.pictures(), t.pictures()) {
+			alike = append(alike, identity)
+		}
+		near = append(near, identity)
+		if own.Title != "" && t.Title == own.Title && !t.Bare && t.Name != "" {
+			seen.Mates = append(seen.Mates, identity)
+		}
+	}
+	seen.Neighbours, seen.Mates = first(slices.Concat(alike, near), maxNeighbours), first(seen.Mates, maxMates)
+
+	// Today's only row is not tomorrow's, unless the description names the row itself.
+	var marks []string
+	switch {
+	case c.Row != "" && (seen.Twins || !s.scoped(c)):
+		marks = except(s.Marks(c), query.Words(c.Name))
+	case seen.Twins:
+		seen.Place = s.placeOf(c)
+	}
+	seen.Marks = marks[:min(len(marks), maxMarks)]
+	return seen
+}
+
+// Marks returns the words of c's row or title that its twins lack.
+func (s Search) Marks(c *dom.Control) []string {
+	marks, identity := query.Words(cmp.Or(c.Row, c.Title)), TraitsOf(c).identity()
+	for _, other := range s.others(c) {
+		if (other.Fits || !c.Fits) && TraitsOf(other).identity() == identity {
+			marks = except(marks, query.Words(cmp.Or(other.Row, other.Title)))
+		}
+	}
+	return marks
+}
+
+// lasting returns t without what says only how it is styled.
+func lasting(t Traits) Traits {
+	t.Classes, t.Attributes = "", maps.Clone(t.Attributes)
+	maps.DeleteFunc(t.Attributes, func(name, value string) bool { return name != "type" && !identifies(name, value) })
+	return t
+}
+
+// first returns the first n different strings, sorted.
+func first(all []string, n int) []string {
+	var kept []string
+	for _, s := range all {
+		if len(kept) < n && !slices.Contains(kept, s) {
+			kept = append(kept, s)
+		}
+	}
+	slices.Sort(kept)
+	return kept
+}
+
+// scoped reports whether the description says where its target is, and c is there.
+func (s Search) scoped(c *dom.Control) bool { return len(s.Query.Main.Scopes) > 0 && c.Fits }
+
+// placeOf returns where c stands among the twins that nothing else tells it from.
+func (s Search) placeOf(c *dom.Control) (place Place) {
+	identity := TraitsOf(c).identity()
+	for _, other := range s.Controls {
+		if other.Usable && other.Zone == c.Zone && other.Title == c.Title && other.Bare == c.Bare && TraitsOf(other).identity() == identity {
+			place.Of++
+		}
+		if other.ID == c.ID {
+			place.Nth = place.Of
+		}
+	}
+	return place
+}
+
+func dangersOf(c *dom.Control) []string {
+	var text string
+	if c.Bare {
+		text = TraitsOf(c).Icon
+	}
+	if !c.InRow { // a row has its Delete link beside everything
+		text += " " + c.Context
+	}
+	return query.Dangers(text)
+}
+
+// Outdates reports whether now, which is the same element, is worth storing in
+// the place of the past: it has gained twins, or a new label. A label that the
+// description never named is data, which may differ on every run.
+func (s Search) Outdates(now *Seen) bool {
+	was := s.Past
+	if was == nil || now.Twins && !was.Twins {
+		return true
+	}
+	named := shares(query.Words(s.Query.Main.Label), query.Words(uncounted(was.Name+" "+now.Name)))
+	return named && uncounted(was.Name) != uncounted(now.Name)
+}

@@ -1,0 +1,155 @@
+package heal
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/dom"
+)
+
+// This file says what is never a heal, whichever rung found it.
+
+// Excludes returns why c is another element than the one seen, or "". With
+// nothing seen, nothing is excluded.
+func (s Search) Excludes(c *dom.Control) string {
+	was := s.Past
+	switch {
+	case was == nil:
+		return ""
+	case slices.Contains(was.Neighbours, TraitsOf(c).identity()):
+		return "it was on the page beside the element that has gone"
+	case !includes(append(query.Dangers(was.Name), was.Dangers...), dangersOf(c)):
+		return "its icon, dialog or panel looks destructive, which the element's did not"
+	case !was.Plain && !c.Control && c.Role != was.Role:
+		return "it is no control, which the element was"
+	case s.redrawn(c):
+		return "it shows another picture"
+	case s.singled(c):
+		return ""
+	}
+	return s.misplaced(c)
+}
+
+// redrawn reports whether c and the element are both known only by their icons, which differ.
+func (s Search) redrawn(c *dom.Control) bool {
+	was, now := s.Past.Traits, TraitsOf(c)
+	known := was.Bare && now.Bare && was.pictures() != nil && now.pictures() != nil
+	return known && uncounted(was.Name) == "" && !s.pictured(c) && !s.keyed(c) && !was.namesake(c)
+}
+
+// misplaced returns why c is not where the element was, or "".
+func (s Search) misplaced(c *dom.Control) string {
+	was := s.Past
+	switch {
+	case !includes(query.Words(c.Context+" "+c.Row), was.Marks):
+		return fmt.Sprintf("it is not the one with %q", strings.Join(was.Marks, " "))
+	case was.Panel != c.Context && slices.Contains(c.Beside, was.Panel):
+		return fmt.Sprintf("the element was in %q, which is still there", was.Panel)
+	case was.Twins && len(was.Marks) == 0:
+		return s.otherTwin(c)
+	case s.scoped(c) && !was.Loose, s.anchored(c):
+		return ""
+	}
+	// Words say what a link or a button does. A field or an icon takes its sense from where it is.
+	local := familyOf(was.Role) != pressed || was.Bare || c.Bare
+	if local && was.Zone != "" && was.Zone != c.Zone {
+		return fmt.Sprintf("it is in the %s, and the element was in the %s", c.Zone, was.Zone)
+	}
+	if (local || c.Title != "") && s.otherSection(c) {
+		return fmt.Sprintf("the element was in %q, and this is not", was.Title)
+	}
+	return ""
+}
+
+// otherTwin returns why c may be another of the element's twins, or "".
+func (s Search) otherTwin(c *dom.Control) string {
+	was := s.Past
+	switch {
+	case was.Place.Of > 0 && query.Fold(was.Title) != query.Fold(c.Title):
+		return fmt.Sprintf("there were several of this name, and it is not the one under %q", was.Title)
+	case was.Zone != c.Zone, was.Bare != c.Bare, was.Place != s.placeOf(c):
+		return "there were several of this name, and nothing tells which this is"
+	}
+	return ""
+}
+
+// otherSection reports whether c's card or section is not the element's, even
+// under a new title: the old one is still there, or most of its controls are missing.
+func (s Search) otherSection(c *dom.Control) bool {
+	was := s.Past
+	if was.Title == "" || query.Fold(was.Title) == query.Fold(c.Title) {
+		return false
+	}
+	missing := slices.Clone(was.Mates)
+	for _, other := range s.others(c) {
+		switch other.Title {
+		case was.Title:
+			return true
+		case c.Title:
+			missing = except(missing, []string{TraitsOf(other).identity()})
+		}
+	}
+	return 2*len(missing) > len(was.Mates) && !query.NearMiss(was.Title, c.Title)
+}
+
+// Holds reports whether c is still the element that was seen, name and all.
+func (s Search) Holds(c *dom.Control) bool {
+	return s.unchanged(c) && s.Excludes(c) == "" && s.fits(c)
+}
+
+// fits reports whether c is of the kind and in the scope that the description
+// gives. A redesign may hide a scope, which the element's record then stands in for.
+func (s Search) fits(c *dom.Control) bool {
+	was, scopes := s.Past, s.Query.Main.Scopes
+	switch {
+	case c.Fits, was != nil && was.Loose:
+		return true
+	case was == nil, len(scopes) != 1, was.Role != c.Role:
+		return false
+	}
+	titled := c.Row == "" && was.Title == c.Title && query.Within(scopes[0].Label, query.Fold(c.Title))
+	return titled || s.singled(c)
+}
+
+// unchanged reports whether c has the element's name or, if neither has one, its picture.
+func (s Search) unchanged(c *dom.Control) bool {
+	was, now := s.Past.Traits, TraitsOf(c)
+	if was.namesake(c) || was.identity() == now.identity() {
+		return familyOf(was.Role) == familyOf(now.Role)
+	}
+	countOnly := c.Name != "" && was.Icon == "" // as version 1 stored a badge
+	return uncounted(was.Name) == "" && c.Label == "" && (countOnly || was.Icon == now.Icon)
+}
+
+// Contradicts returns why c is not what the query describes or what was seen, or
+// "". A label that says more or less, such as "Order history" for "Order", is a
+// contradiction unless a key is kept or the change is slight.
+func (s Search) Contradicts(c *dom.Control) string {
+	q, was := s.Query, s.Past
+	labels := []string{q.Main.Label}
+	if was != nil {
+		labels = append(labels, was.Name)
+	}
+	switch {
+	case !s.fits(c):
+		return "it is of another kind, or outside the scope"
+	case c.Label != "" && q.Main.Label == query.Fold(c.Label), was != nil && was.namesake(c):
+		return ""
+	case q.Main.Quoted:
+		return "it does not have the quoted label"
+	}
+	excused := was != nil && (s.keyed(c) || was.reworded(c))
+	for i, label := range labels {
+		// Prose such as "the button that saves" holds a label without being one.
+		prose := i == 0 && (len(q.Unjudged) > 0 || len(query.Words(label)) > len(query.Words(c.Label))+1)
+		if why := query.Opposed(label, c.Label); why != "" && label != "" && c.Label != "" {
+			return why
+		}
+		if !prose && !excused && query.NearMiss(label, c.Label) {
+			return fmt.Sprintf("it is a near miss for %q", label)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,111 @@
+// What stays true of a control through a redesign: its words without badges, its picture, and where it lives.
+
+const COUNT = /^[(\[]?\d[\d.,]*[k+]?[)\]]?$/i;
+
+/** Reports whether el is a count or a tag that is pinned on something else. */
+const isBadge = memo((el) => {
+  const text = textLength(el) <= 12 ? textOf(el) : '';
+  if (!text || isWidget(el)) return false;
+  if (!COUNT.test(text)) return !el.firstElementChild && (hinted(el, /\bbadge\b/) || (hinted(el, /\b(label|pill)\b/) && paintOf(el) > 0));
+  return hinted(el, ORNAMENT) || el.localName === 'sup' || (!el.firstElementChild && (paintOf(el) > 0 || styleOf(el).position === 'absolute'));
+});
+
+const isWorded = (text) => /[\p{L}\p{N}]/u.test(text);
+const hasLetter = (text) => /\p{L}/u.test(text);
+
+/** The text that a person sees on el, without its badges. */
+const wordsOn = memo((el) => (isField(el) ? '' : gather(el, (e) => isSeen(e) && !isBadge(e))));
+
+/** Reports whether el is a control that shows a picture or a symbol, and no words. */
+const isBare = (el) => isControl(el) && !isField(el) && el.localName !== 'input' && !isWorded(wordsOn(el)) && !hasLetter(textOf(el));
+
+/** Returns el's name without its badges, and without a count in brackets. A tag that is all of the name stays. */
+function labelOf(el) {
+  const badges = isNamedByContent(el) && textLength(el) <= 200 ? treeOf(el).elements.filter(isBadge).map(textOf) : [];
+  const without = (name, badge) => tidy(name.replace(new RegExp(`(.*)(?<!\\d)${badge.replace(/[^\p{L}\p{N}]/gu, '\\$&')}(?!\\d)`), '$1'));
+  const label = badges.reduce(without, nameOf(el)).replace(/(?<=\p{L})\s*\(\d*\+?\)$/u, '');
+  return label || badges.find((badge) => !COUNT.test(badge)) || (badges.length ? tooltipOf(el) : '');
+}
+
+/** Lists what may name the picture on el: class names, ligatures and files, then the outlines that it draws. */
+function picturesOn(el) {
+  const isDrawn = (e) => styleOf(closest(e, (outer) => !(outer instanceof SVGElement) || outer.localName === 'svg')).display !== 'none';
+  const parts = treeOf(el).elements.filter((e) => isDrawn(e) && (isGlyph(e) || !isWorded(e.textContent) || e instanceof SVGElement)).slice(0, 8);
+  const fileOf = (address) => (address.startsWith('data:') ? '' : address.replace(/\?.*/, '').replace(/.*[/#]/, '').replace(/\.\w+$/, ''));
+  const given = (e) => [attr(e, 'data-icon'), attr(e, 'icon'), e.localName.endsWith('-icon') ? attr(e, 'name') : '', isGlyph(e) ? tidy(e.textContent) : ''];
+  const namesOf = (e) => [...given(e).map((name) => name && `icon-${name}`), attr(e, 'data-testid'), ...classesOf(e), ...['href', 'xlink:href', 'src'].map((name) => fileOf(attr(e, name)))];
+  const names = parts.length ? parts.flatMap(namesOf) : classesOf(el);
+  return [...unique(names), ...unique(parts.map((e) => attr(e, 'd') && `d=${attr(e, 'd').slice(0, 80)}`))].filter((name) => !isSecret(name));
+}
+
+const isCardLike = (el) => hinted(el, /\b(card|box|panel|tile)( |$)/) || isBoxed(el) || isUnit(el);
+
+/** How far from the top of the page, in CSS pixels, a bar with no role may start and be its header. */
+const HEADER_TOP = 64;
+
+/** Returns the part of the page that el itself is: dialog, sidebar, header, footer, content, or "". */
+const partOf = memo((el) => {
+  if (isPage(el)) return '';
+  const role = roleOf(el);
+  if (fitOf(el, 'dialog') === 0) return 'dialog';
+  if (role === 'complementary') return 'sidebar';
+  if (role === 'main') return 'content';
+  const isSide = role === 'navigation' || hinted(el, KIND_HINTS.get('sidebar'));
+  const isTop = role === 'navigation' || hinted(el, /\b(navbar|top[- ]?(bar|nav))( |$)/);
+  if (!isSide && !isTop && role !== 'banner' && role !== 'contentinfo') return '';
+  if (closest(parentOf(el), (e) => ['main', 'article', 'dialog'].includes(roleOf(e)) || (!isPage(e) && hinted(e, /\b(card|panel)( |$)/)))) return '';
+  if (role === 'banner' || role === 'contentinfo') return role === 'banner' ? 'header' : 'footer';
+  const {width, height, top} = rectOf(el);
+  if (isSide && width < innerWidth / 2 && height > width / 2) return 'sidebar';
+  const isPinned = closest(el, (e) => ['fixed', 'sticky'].includes(styleOf(e).position)) !== null;
+  return isTop && width > innerWidth / 2 && top + (isPinned ? 0 : scrollY) < HEADER_TOP ? 'header' : '';
+});
+
+/** Returns the part of the page that el lies in. A dialog counts wherever it is, and otherwise the outermost part. */
+const zoneOf = memo((el) => {
+  if (!el) return '';
+  const outer = zoneOf(parentOf(el));
+  return partOf(el) === 'dialog' || !outer ? partOf(el) : outer;
+});
+
+/** Returns the first words in a card that belong to no control or table. A figure over its caption is passed by. */
+const leadOf = memo((card) => {
+  const isOwn = (el) => closest(el, (e) => e === card || isWidget(e) || isCell(e) || e.localName === 'label' || isBadge(e)) === card && isShown(el) && isSeen(el);
+  const node = treeOf(card).texts.find((text) => hasLetter(text.data) && !UNRENDERED.has(parentOf(text).localName) && isOwn(parentOf(text)));
+  return node ? tidy(node.data) : '';
+});
+
+const headingsIn = memo((el) => [...el.children].filter((child) => child.matches(HEADINGS) && isShown(child) && hasLetter(textOf(child))));
+
+/** Returns the nearest card, form or section around el that has a title, with that title. */
+const homeOf = memo((el) => {
+  const holder = parentOf(el);
+  if (!holder || holder === document.documentElement) return {title: ''};
+  const heading = headingsIn(holder).findLast((h) => h !== el && h.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const isDialog = partOf(holder) === 'dialog';
+  const mayBeTitled = isDialog || !(isPage(holder) || partOf(holder) || isRow(holder) || isWidget(holder));
+  const titleOfHolder = () => (isContainer(holder) && givenNameOf(holder)) || ((isDialog || isCardLike(holder)) && leadOf(holder));
+  const title = (heading && wordsOn(heading)) || (mayBeTitled && titleOfHolder());
+  if (title) return {holder, title};
+  return partOf(holder) ? {title: ''} : homeOf(holder);
+});
+
+/** Returns the row of data that el acts on, or null. A menu that holds only other links is none. */
+function rowAround(el) {
+  const own = closest(parentOf(el), isRow);
+  const saysMore = (row) => (row === own || roleOf(row) === 'row' ? wordsOn(row) !== wordsOn(el) : leadOf(row) !== '');
+  return closest(own, (e) => isRow(e) && saysMore(e));
+}
+
+const rowWordsOf = memo((row) => gather(row, (e) => isSeen(e) && roleOf(e) !== 'button' && !e.control && !(isBadge(e) && COUNT.test(textOf(e)) && roleOf(row) !== 'row')));
+
+/** Describes what el is known by, with no text that is secret. */
+function traitsOf(el) {
+  const row = rowAround(el);
+  const rowText = row ? rowWordsOf(row) : '';
+  const told = row && isSecret(rowText) ? tidy(treeOf(row).texts.map((node) => unlessMasked(tidy(node.data))).join(' ')) : rowText;
+  return {
+    label: isSecret(nameOf(el)) ? '' : clipText(labelOf(el), 120), bare: isBare(el), pictures: isField(el) ? [] : picturesOn(el),
+    zone: zoneOf(parentOf(el)) || 'content', title: clipText(unlessMasked(homeOf(el).title), 80), row: clipText(unlessMasked(told), 160),
+  };
+}
