@@ -10,10 +10,12 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/descry/descry"
 	"github.com/descry/descry/fallback"
@@ -78,12 +80,38 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	e, ok := errors.AsType[exit](err)
 	if !ok { // cobra's own errors are all about usage
+		printBadUsage(cmd, args, err)
 		e = exit{exitUsage, fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())}
 	}
 	if e.err != nil {
 		fmt.Fprintln(stderr, "descry:", strings.TrimPrefix(e.err.Error(), "descry: "))
 	}
 	return e.status
+}
+
+// printBadUsage gives a reader of --json its lines when the flags did not parse:
+// one for each description, or one in all. Parsing stops at the first bad value, so
+// the arguments are read again here without their values.
+func printBadUsage(cmd *cobra.Command, args []string, cause error) {
+	_, args, _ = cmd.Root().Find(args)
+	flags, asJSON := cmd.Flags(), false
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	_ = flags.ParseAll(args, func(flag *pflag.Flag, value string) error { // what it read before failing will do
+		if flag.Name == "json" {
+			asJSON, _ = strconv.ParseBool(value)
+		}
+		return nil
+	})
+	if !asJSON {
+		return
+	}
+	descriptions := flags.Args()
+	if len(descriptions) == 0 || !strings.Contains(cmd.Use, "DESCRIPTION") {
+		descriptions = []string{""}
+	}
+	for _, description := range descriptions {
+		printJSON(cmd, engine.NewResult(description, descry.Match{}, cause, 0))
+	}
 }
 
 // exit ends a command with a status. Its error is nil if it was printed already.

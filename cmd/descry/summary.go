@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -22,7 +24,8 @@ func summaryCommand() *cobra.Command {
 		Short: "Sum up a run, and fail if anything healed",
 		Long: `Sum up a run, and exit with status 1 if any selector healed or would have.
 
-The run is the lookups that were logged with DESCRY_RUN_ID or, without it, all since the last --reset.`,
+The run is the lookups that were logged with DESCRY_RUN_ID or, without it, all since the last --reset.
+It exits with status 2 if the folder or the run ID that it was given has no events, unless --reset began that run.`,
 		Example: "  descry summary --reset && go test -count=1 ./... && descry summary",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -45,6 +48,10 @@ The run is the lookups that were logged with DESCRY_RUN_ID or, without it, all s
 				printJSON(cmd, summary)
 			} else {
 				summary.Print(cmd.OutOrStdout())
+			}
+			given := cmp.Or(opts.Dir, os.Getenv("DESCRY_DIR"), cfg.RunID) != ""
+			if given && len(run.Events) == 0 && !run.Begun {
+				return usagef("no such run; if it may make no lookup, begin it with descry summary --reset")
 			}
 			if len(summary.Heals) > 0 {
 				return exit{exitRefused, errors.New("selectors need fixing; descry report shows each, with a patch")}

@@ -21,6 +21,8 @@ type Run struct {
 	Events []Event
 	// Damaged counts the lines that could not be read.
 	Damaged int
+	// Begun is set if a reset started the run, which shows that it exists even with no events.
+	Begun bool
 }
 
 // reset is the file that says when a run starts.
@@ -47,7 +49,9 @@ func Read(dir, id string) (Run, error) {
 	if err := store.Read(resetPath(dir, id), version, &since); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return Run{}, fmt.Errorf("%w; run descry summary --reset", err)
 	}
-	return ReadSince(dir, id, since.Time)
+	run, err := ReadSince(dir, id, since.Time)
+	run.Begun = !since.Time.IsZero()
+	return run, err
 }
 
 // ReadSince is like Read, with a time in place of the last reset.

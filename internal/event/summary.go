@@ -25,8 +25,10 @@ type Summary struct {
 	Usage    vision.Usage             `json:"usage"`
 	Elapsed  time.Duration            `json:"elapsed_ns"`
 	// Heals has the most frequent first.
-	Heals   []Healed `json:"heals"`
-	Damaged int      `json:"damaged_lines,omitempty"`
+	Heals []Healed `json:"heals"`
+	// Drifts are those that no heal covers, the most frequent first.
+	Drifts  []Drifted `json:"drifts"`
+	Damaged int       `json:"damaged_lines,omitempty"`
 }
 
 // RungShare is what one rung answered and spent.
@@ -46,9 +48,35 @@ type Healed struct {
 	First int `json:"-"`
 }
 
+// Drifted is one drift at one call site, and how often it happened.
+type Drifted struct {
+	Drift
+	Site  Site `json:"site,omitzero"`
+	Count int  `json:"count"`
+}
+
+// drifts counts the run's drifts that no heal covers.
+func (r Run) drifts() []Drifted {
+	all := []Drifted{}
+	for _, e := range r.Events {
+		for _, d := range e.Drifts {
+			if slices.ContainsFunc(e.Heals, func(h Heal) bool { return h.Old == d.Selector }) {
+				continue
+			}
+			i := slices.IndexFunc(all, func(known Drifted) bool { return known.Drift == d && known.Site == e.Site })
+			if i < 0 {
+				i, all = len(all), append(all, Drifted{Drift: d, Site: e.Site})
+			}
+			all[i].Count++
+		}
+	}
+	slices.SortStableFunc(all, func(a, b Drifted) int { return b.Count - a.Count })
+	return all
+}
+
 // Summary adds up the run.
 func (r Run) Summary() Summary {
-	s := Summary{Version: version, Run: r.ID, Outcomes: map[fallback.Outcome]int{}, Rungs: []RungShare{}, Heals: []Healed{}, Damaged: r.Damaged}
+	s := Summary{Version: version, Run: r.ID, Outcomes: map[fallback.Outcome]int{}, Rungs: []RungShare{}, Heals: []Healed{}, Drifts: r.drifts(), Damaged: r.Damaged}
 	heals := map[Healed]int{} // places in s.Heals
 	for i, e := range r.Events {
 		if s.Usage = s.Usage.Add(e.Usage); e.Goal != "" {
@@ -108,6 +136,16 @@ func (s Summary) Print(out io.Writer) {
 		w.Flush()
 	}
 	s.PrintHeals(out)
+	if len(s.Drifts) > 0 {
+		fmt.Fprintf(out, "drifts: %d\n", len(s.Drifts))
+	}
+	for _, d := range s.Drifts {
+		verb := "not used"
+		if d.Followed {
+			verb = "used all the same"
+		}
+		fmt.Fprintf(out, "  %s: %q (%dx, %s)\n    %s\n", cmp.Or(d.Site.String(), "no call site"), d.Description, d.Count, verb, d.Drift)
+	}
 }
 
 // PrintHeals writes the part of the summary that fails a build.

@@ -11,6 +11,9 @@ import (
 // positional matches a selector that counts its way to an element.
 var positional = regexp.MustCompile(`:(nth|first|last)-|\[\s*(\d+|last\(\).*?)\s*\]|\s[+~]\s|-sibling::`)
 
+// filler matches what in a description names nothing.
+var filler = regexp.MustCompile(`(?i)['’]s\b|\b(an?|the|of|for)\b`)
+
 // Drifted reports whether c, which a selector matches, is neither the element
 // that last worked nor what the description says. sameNode is set if it is the
 // very node that the selector found before, whatever it shows now.
@@ -21,7 +24,7 @@ func (s Search) Drifted(c *dom.Control, selector string, sameNode bool) bool {
 		return false
 	case s.unchanged(c):
 		return s.strayed(c)
-	case was.Plain && len(s.said(was.Name)) == 0: // a value that is read
+	case was.Plain && !query.SameLabel(s.Query.Main.Label, was.Name): // a value that is read
 		return false
 	case s.anchored(c), s.keyed(c):
 		return false
@@ -83,6 +86,6 @@ func (s Search) described(c *dom.Control) bool {
 
 // said returns the words of a text that the description has too.
 func (s Search) said(text string) []string {
-	words := query.Words(s.Query.Text)
+	words := query.Words(filler.ReplaceAllString(s.Query.Text, " "))
 	return slices.DeleteFunc(query.Words(text), func(word string) bool { return !slices.Contains(words, word) })
 }

@@ -54,7 +54,7 @@ func keysOf(t Traits, q query.Query) []string {
 // the id nearest around it. A number may count rows, except in an address.
 func cluesOf(t Traits, q query.Query) []string {
 	clues := slices.DeleteFunc(keysOf(t, q), func(key string) bool {
-		return !strings.HasPrefix(key, "href=") && strings.ContainsFunc(key, unicode.IsDigit)
+		return !isAddress(key) && strings.ContainsFunc(key, unicode.IsDigit)
 	})
 	around := t.Path[:max(strings.LastIndex(t.Path, " "), 0)]
 	if at := strings.LastIndex(around, "#"); at >= 0 {
@@ -63,6 +63,8 @@ func cluesOf(t Traits, q query.Query) []string {
 	}
 	return clues
 }
+
+func isAddress(key string) bool { return strings.HasPrefix(key, "href=") }
 
 // firmKeys returns the element's keys that do not change with its label.
 func (s *Seen) firmKeys() []string {

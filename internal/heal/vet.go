@@ -42,10 +42,11 @@ func (s Search) redrawn(c *dom.Control) bool {
 // misplaced returns why c is not where the element was, or "".
 func (s Search) misplaced(c *dom.Control) string {
 	was := s.Past
+	moved := was.Panel != c.Context && (c.Title == "" || was.Title != c.Title)
 	switch {
 	case !includes(query.Words(c.Context+" "+c.Row), was.Marks):
 		return fmt.Sprintf("it is not the one with %q", strings.Join(was.Marks, " "))
-	case was.Panel != c.Context && slices.Contains(c.Beside, was.Panel):
+	case moved && slices.Contains(c.Beside, was.Panel):
 		return fmt.Sprintf("the element was in %q, which is still there", was.Panel)
 	case was.Twins && len(was.Marks) == 0:
 		return s.otherTwin(c)
@@ -69,7 +70,7 @@ func (s Search) otherTwin(c *dom.Control) string {
 	switch {
 	case was.Place.Of > 0 && query.Fold(was.Title) != query.Fold(c.Title):
 		return fmt.Sprintf("there were several of this name, and it is not the one under %q", was.Title)
-	case was.Zone != c.Zone, was.Bare != c.Bare, was.Place != s.placeOf(c):
+	case was.Zone != c.Zone, was.Bare != c.Bare, was.Place != s.placeOf(c), was.Place.Of > 1 && slices.ContainsFunc(was.Own, isAddress):
 		return "there were several of this name, and nothing tells which this is"
 	}
 	return ""

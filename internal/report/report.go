@@ -89,6 +89,9 @@ func (s Step) Tags() []string {
 	if s.Heals != nil {
 		tags = append(tags, "heal")
 	}
+	if s.Drifts != nil {
+		tags = append(tags, "drift")
+	}
 	if s.Review {
 		tags = append(tags, "review")
 	}

@@ -27,10 +27,13 @@ function labelOf(el) {
   return label || badges.find((badge) => !COUNT.test(badge)) || (badges.length ? tooltipOf(el) : '');
 }
 
+/** How many of the elements in a control may make up its picture. */
+const MOST_DRAWN = 12;
+
 /** Lists what may name the picture on el: class names, ligatures and files, then the outlines that it draws. */
 function picturesOn(el) {
   const isDrawn = (e) => styleOf(closest(e, (outer) => !(outer instanceof SVGElement) || outer.localName === 'svg')).display !== 'none';
-  const parts = treeOf(el).elements.filter((e) => isDrawn(e) && (isGlyph(e) || !isWorded(e.textContent) || e instanceof SVGElement)).slice(0, 8);
+  const parts = treeOf(el).elements.slice(0, MOST_DRAWN).filter((e) => isDrawn(e) && (isGlyph(e) || !isWorded(e.textContent) || e instanceof SVGElement));
   const fileOf = (address) => (address.startsWith('data:') ? '' : address.replace(/\?.*/, '').replace(/.*[/#]/, '').replace(/\.\w+$/, ''));
   const given = (e) => [attr(e, 'data-icon'), attr(e, 'icon'), e.localName.endsWith('-icon') ? attr(e, 'name') : '', isGlyph(e) ? tidy(e.textContent) : ''];
   const namesOf = (e) => [...given(e).map((name) => name && `icon-${name}`), attr(e, 'data-testid'), ...classesOf(e), ...['href', 'xlink:href', 'src'].map((name) => fileOf(attr(e, name)))];
@@ -44,7 +47,7 @@ const isCardLike = (el) => hinted(el, /\b(card|box|panel|tile)( |$)/) || isBoxed
 const HEADER_TOP = 64;
 
 /** Returns the part of the page that el itself is: dialog, sidebar, header, footer, content, or "". */
-const partOf = memo((el) => {
+const landmarkOf = memo((el) => {
   if (isPage(el)) return '';
   const role = roleOf(el);
   if (fitOf(el, 'dialog') === 0) return 'dialog';
@@ -65,7 +68,7 @@ const partOf = memo((el) => {
 const zoneOf = memo((el) => {
   if (!el) return '';
   const outer = zoneOf(parentOf(el));
-  return partOf(el) === 'dialog' || !outer ? partOf(el) : outer;
+  return landmarkOf(el) === 'dialog' || !outer ? landmarkOf(el) : outer;
 });
 
 /** Returns the first words in a card that belong to no control or table. A figure over its caption is passed by. */
@@ -82,12 +85,12 @@ const homeOf = memo((el) => {
   const holder = parentOf(el);
   if (!holder || holder === document.documentElement) return {title: ''};
   const heading = headingsIn(holder).findLast((h) => h !== el && h.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
-  const isDialog = partOf(holder) === 'dialog';
-  const mayBeTitled = isDialog || !(isPage(holder) || partOf(holder) || isRow(holder) || isWidget(holder));
+  const isDialog = landmarkOf(holder) === 'dialog';
+  const mayBeTitled = isDialog || !(isPage(holder) || landmarkOf(holder) || isRow(holder) || isWidget(holder));
   const titleOfHolder = () => (isContainer(holder) && givenNameOf(holder)) || ((isDialog || isCardLike(holder)) && leadOf(holder));
   const title = (heading && wordsOn(heading)) || (mayBeTitled && titleOfHolder());
   if (title) return {holder, title};
-  return partOf(holder) ? {title: ''} : homeOf(holder);
+  return landmarkOf(holder) ? {title: ''} : homeOf(holder);
 });
 
 /** Returns the row of data that el acts on, or null. A menu that holds only other links is none. */
@@ -105,7 +108,7 @@ function traitsOf(el) {
   const rowText = row ? rowWordsOf(row) : '';
   const told = row && isSecret(rowText) ? tidy(treeOf(row).texts.map((node) => unlessMasked(tidy(node.data))).join(' ')) : rowText;
   return {
-    label: isSecret(nameOf(el)) ? '' : clipText(labelOf(el), 120), bare: isBare(el), pictures: isField(el) ? [] : picturesOn(el),
+    label: isSecret(nameOf(el)) ? '' : clipText(labelOf(el), 120), bare: isBare(el), pictures: isControl(el) && !isField(el) ? picturesOn(el) : [],
     zone: zoneOf(parentOf(el)) || 'content', title: clipText(unlessMasked(homeOf(el).title), 80), row: clipText(unlessMasked(told), 160),
   };
 }
