@@ -93,7 +93,7 @@ func TestHealing(t *testing.T) {
 				open := func(variant string) (*descry.Page, []*dom.Control) {
 					page := d.Page(browsertest.Open(t, b, site.URL+"/"+name+"?"+variant, 1))
 					eval[any](t, page, "ready.then(() => null)")
-					listing, err := (*engine.Page)(page).Outline(t.Context(), dom.Survey{})
+					listing, err := (*engine.Page)(page).Outline(t.Context(), dom.Survey{Traits: true})
 					require.NoError(t, err)
 					return page, listing.Controls
 				}

@@ -36,7 +36,7 @@ func (l *lookup) list(ctx context.Context) (*dom.Listing, error) {
 	if l.listing != nil {
 		return l.listing, nil
 	}
-	s := dom.Survey{Reading: l.query.Main, Within: l.within()}
+	s := dom.Survey{Reading: l.query.Main, Traits: true, Within: l.within()}
 	if l.past != nil && l.past.Plain {
 		s.Tag = l.past.Tag
 	}

@@ -52,7 +52,9 @@ type Survey struct {
 	// Reading gives the kind and scopes by which Control.Fits is judged.
 	Reading query.Reading
 	// Tag adds the elements with this tag that are no controls.
-	Tag    string
+	Tag string
+	// Traits adds what healing needs, from Control.Label on. It doubles the time.
+	Traits bool
 	Within *Element
 }
 
@@ -89,7 +91,7 @@ func (p Page) Outline(ctx context.Context, s Survey) (out Listing, err error) {
 			Digest        int
 			Drawn, Screen float64
 		}
-		args := object{"limit": maxControls, "kind": s.Reading.Kind, "placed": placed, "tag": s.Tag, "within": s.Within.idIn(v)}
+		args := object{"limit": maxControls, "kind": s.Reading.Kind, "placed": placed, "tag": s.Tag, "traits": s.Traits, "within": s.Within.idIn(v)}
 		if err := v.call(ctx, 0, "outline", &answer, args); err != nil && (v.parent == nil || !browser.Transient(err)) {
 			return err
 		}

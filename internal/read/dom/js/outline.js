@@ -72,7 +72,7 @@ function portray(el) {
   let context = (row && rowTextOf(row)) || plain.context || titleOver(parentOf(el));
   if (row && isSecret(context)) context = tidy(treeOf(row).texts.map((node) => unlessMasked(tidy(node.data))).join(' '));
   return {
-    ...plain, ...traitsOf(el), context: clipText(unlessMasked(context), 160),
+    ...plain, context: clipText(unlessMasked(context), 160),
     usable: !plain.hidden || revealerOf(el) !== null, inRow: row !== null, fits: true,
     filled: plain.editable && (el.value ?? el.textContent) !== '',
     tag: el.localName, htmlID: idOf(host ?? el), classes: unique([el, host].flatMap((e) => (e ? classesOf(e) : []))),
@@ -95,7 +95,7 @@ function inspect({id}) {
   const control = controlOf(el);
   const panel = panelOf(control);
   const beside = [...(panel ? parentOf(panel).children : [])].filter((e) => e !== panel && isShown(e)).slice(0, 50).map(titleOf);
-  return {...portray(control), beside: beside.filter((title) => title && !isSecret(title)).map((title) => clipText(title, 80))};
+  return {...portray(control), ...traitsOf(control), beside: beside.filter((title) => title && !isSecret(title)).map((title) => clipText(title, 80))};
 }
 
 /** Lists this frame's controls in document order, and any other elements with the given tag. */
@@ -106,7 +106,7 @@ const controlsOf = (tag) => treeOf(document).elements.filter((el) =>
  * Describes the controls and frames. Past the limit, those that fit are kept first,
  * then those that are shown. To fit is to have the kind and, unless placed is null, be in it.
  */
-function outline({limit, kind, placed, tag, within: withinID}) {
+function outline({limit, kind, placed, tag, traits, within: withinID}) {
   const within = withinID ? elementOf(withinID) : null;
   const all = controlsOf(tag).filter((el) => !within || holds(within, el));
   const fits = new Set((placed?.map(elementOf) ?? all).filter((el) => el && (!kind || fitOf(el, kind) >= 0)));
@@ -115,5 +115,5 @@ function outline({limit, kind, placed, tag, within: withinID}) {
   const drawn = drawingSurfaces().map((el) => inView(el)).reduce((sum, r) => sum + (r ? r.width * r.height : 0), 0);
   const notices = selectAll(`${HEADINGS}, [role=alert], [role=status], output`).filter(isShown).slice(0, 12).map(textOf);
   return {digest: digestOfPage(), notices: notices.filter((text) => text && !isSecret(text)).map((text) => clipText(text, 80)), drawn, screen: innerWidth * innerHeight,
-    controls: all.filter((el) => kept.has(el)).map((el) => ({...portray(el), fits: fits.has(el)}))};
+    controls: all.filter((el) => kept.has(el)).map((el) => ({...portray(el), ...(traits && traitsOf(el)), fits: fits.has(el)}))};
 }

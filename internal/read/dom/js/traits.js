@@ -87,7 +87,7 @@ const homeOf = memo((el) => {
   const heading = headingsIn(holder).findLast((h) => h !== el && h.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
   const isDialog = landmarkOf(holder) === 'dialog';
   const mayBeTitled = isDialog || !(isPage(holder) || landmarkOf(holder) || isRow(holder) || isWidget(holder));
-  const titleOfHolder = () => (isContainer(holder) && givenNameOf(holder)) || ((isDialog || isCardLike(holder)) && leadOf(holder));
+  const titleOfHolder = () => (isContainer(holder) && roleOf(holder) !== 'navigation' && givenNameOf(holder)) || ((isDialog || isCardLike(holder)) && leadOf(holder));
   const title = (heading && wordsOn(heading)) || (mayBeTitled && titleOfHolder());
   if (title) return {holder, title};
   return landmarkOf(holder) ? {title: ''} : homeOf(holder);
