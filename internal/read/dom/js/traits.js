@@ -93,8 +93,9 @@ const homeOf = memo((el) => {
   return landmarkOf(holder) ? {title: ''} : homeOf(holder);
 });
 
-/** Returns the row of data that el acts on, or null. A menu that holds only other links is none. */
+/** Returns the row of data that el acts on, or null. A table's header is none, nor is a menu that holds only other links. */
 function rowAround(el) {
+  if (closest(el, (e) => roleOf(e) === 'columnheader')) return null;
   const own = closest(parentOf(el), isRow);
   const saysMore = (row) => (row === own || roleOf(row) === 'row' ? wordsOn(row) !== wordsOn(el) : leadOf(row) !== '');
   return closest(own, (e) => isRow(e) && saysMore(e));
