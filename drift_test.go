@@ -217,6 +217,12 @@ func TestWhatAnElementIsKnownBy(t *testing.T) {
 		{upgrade{"Email", "#old", `<form><h2>Shipping</h2><input placeholder=Street><input id=old placeholder=Email></form>`, `<form><h2>Newsletter</h2><input placeholder=Email></form>`}, ""},
 		{upgrade{"Email", "#old", `<form><h2>Shipping</h2><input placeholder=Street><input id=old placeholder=Email></form>`,
 			`<form><h2>Delivery</h2><input placeholder=Street><input t=it placeholder=Email></form>`}, `role=textbox[name="Email"]`},
+		{upgrade{"the search field", "#old", `<a href=/>Home</a><input id=old placeholder=Search>`,
+			`<a href=/>Home</a><div class=card><h2>Invoices</h2><input placeholder="Search invoices"></div>`}, ""},
+		{upgrade{"Email", "#old", `<input id=old placeholder=Email><button>Join</button>`,
+			`<div class=card><h2>Welcome</h2><input t=it placeholder=Email><button>Join</button></div>`}, `role=textbox[name="Email"]`},
+		{upgrade{"Search", "#old", `<div class=header><a href=/>Home</a></div><div class=header style="margin-top: 50px"><input id=old placeholder=Search></div>`,
+			`<header><input t=it placeholder=Search></header>`}, `role=textbox[name="Search"]`},
 		{upgrade{"Log out", "#old", `<header><a id=old href=#>Log out</a></header>`, `<aside><a t=it href=#>Log out</a></aside>`}, `role=link[name="Log out"]`},
 	} {
 		got, e, err := c.try(t, page, withoutPixels)

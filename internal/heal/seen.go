@@ -31,7 +31,7 @@ type Seen struct {
 	Place Place `json:"place,omitzero"`
 	// Neighbours were on the page beside it, so none of them is it.
 	Neighbours []string `json:"neighbours,omitempty"`
-	// Mates are the nearest of those under its title, by which its section is known under another.
+	// Mates are the nearest of those in its section, by which that is known under another title.
 	Mates []string `json:"mates,omitempty"`
 	// Panel names the card, form or dialog that it was in.
 	Panel string `json:"panel,omitempty"`
@@ -94,7 +94,7 @@ func (s Search) Observe(c *dom.Control) *Seen {
 			alike = append(alike, identity)
 		}
 		near = append(near, identity)
-		if own.Title != "" && t.Title == own.Title && !t.Bare && t.Name != "" {
+		if t.Zone == own.Zone && t.Title == own.Title && !t.Bare && t.Name != "" {
 			seen.Mates = append(seen.Mates, identity)
 		}
 	}

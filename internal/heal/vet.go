@@ -1,6 +1,7 @@
 package heal
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,8 +59,8 @@ func (s Search) misplaced(c *dom.Control) string {
 	if local && was.Zone != "" && was.Zone != c.Zone {
 		return fmt.Sprintf("it is in the %s, and the element was in the %s", c.Zone, was.Zone)
 	}
-	if (local || c.Title != "") && s.otherSection(c) {
-		return fmt.Sprintf("the element was in %q, and this is not", was.Title)
+	if (local || was.Title != "" && c.Title != "") && s.otherSection(c) {
+		return fmt.Sprintf("it is in another section, %q", cmp.Or(c.Title, c.Zone))
 	}
 	return ""
 }
@@ -80,16 +81,16 @@ func (s Search) otherTwin(c *dom.Control) string {
 // under a new title: the old one is still there, or most of its controls are missing.
 func (s Search) otherSection(c *dom.Control) bool {
 	was := s.Past
-	if was.Title == "" || query.Fold(was.Title) == query.Fold(c.Title) {
+	if query.Fold(was.Title) == query.Fold(c.Title) {
 		return false
 	}
 	missing := slices.Clone(was.Mates)
 	for _, other := range s.others(c) {
-		switch other.Title {
-		case was.Title:
-			return true
-		case c.Title:
+		switch {
+		case other.Title == c.Title:
 			missing = except(missing, []string{TraitsOf(other).identity()})
+		case other.Title == was.Title && was.Title != "":
+			return true
 		}
 	}
 	return 2*len(missing) > len(was.Mates) && !query.NearMiss(was.Title, c.Title)

@@ -43,25 +43,32 @@ function picturesOn(el) {
 
 const isCardLike = (el) => hinted(el, /\b(card|box|panel|tile)( |$)/) || isBoxed(el) || isUnit(el);
 
-/** How far from the top of the page, in CSS pixels, a bar with no role may start and be its header. */
-const HEADER_TOP = 64;
+/** How far under the top of the page or another header, in CSS pixels, a bar with no role may start and be a header. */
+const HEADER_GAP = 64;
 
-/** Returns the part of the page that el itself is: dialog, sidebar, header, footer, content, or "". */
+/** Reports whether el is a wide bar at the top of the page, or right under one. */
+function isTopBar(el) {
+  const isPinned = closest(el, (e) => ['fixed', 'sticky'].includes(styleOf(e).position)) !== null;
+  const over = el.previousElementSibling;
+  const edge = over && landmarkOf(over) === 'header' ? rectOf(over).bottom : isPinned ? 0 : -scrollY;
+  return rectOf(el).width > innerWidth / 2 && rectOf(el).top - edge < HEADER_GAP;
+}
+
+const isSideBar = (el) => rectOf(el).width < innerWidth / 2 && rectOf(el).height > rectOf(el).width / 2;
+const isInContent = (el) => closest(parentOf(el), (e) => ['main', 'article', 'dialog'].includes(roleOf(e)) || (!isPage(e) && hinted(e, /\b(card|panel)( |$)/))) !== null;
+
+/** Returns the part of the page that el itself is, by its role or else its class and shape: dialog, sidebar, header, footer, content, or "". */
 const landmarkOf = memo((el) => {
   if (isPage(el)) return '';
   const role = roleOf(el);
-  if (fitOf(el, 'dialog') === 0) return 'dialog';
-  if (role === 'complementary') return 'sidebar';
-  if (role === 'main') return 'content';
-  const isSide = role === 'navigation' || hinted(el, KIND_HINTS.get('sidebar'));
-  const isTop = role === 'navigation' || hinted(el, /\b(navbar|top[- ]?(bar|nav))( |$)/);
-  if (!isSide && !isTop && role !== 'banner' && role !== 'contentinfo') return '';
-  if (closest(parentOf(el), (e) => ['main', 'article', 'dialog'].includes(roleOf(e)) || (!isPage(e) && hinted(e, /\b(card|panel)( |$)/)))) return '';
-  if (role === 'banner' || role === 'contentinfo') return role === 'banner' ? 'header' : 'footer';
-  const {width, height, top} = rectOf(el);
-  if (isSide && width < innerWidth / 2 && height > width / 2) return 'sidebar';
-  const isPinned = closest(el, (e) => ['fixed', 'sticky'].includes(styleOf(e).position)) !== null;
-  return isTop && width > innerWidth / 2 && top + (isPinned ? 0 : scrollY) < HEADER_TOP ? 'header' : '';
+  const sure = {dialog: 'dialog', alertdialog: 'dialog', complementary: 'sidebar', main: 'content'}[role];
+  if (sure) return sure;
+  const may = (pattern) => role === 'navigation' || hinted(el, pattern);
+  const part = (role === 'banner' && 'header') ||
+    ((role === 'contentinfo' || hinted(el, /(^| )((site|main|app)-)?footer( |$)/)) && 'footer') ||
+    (may(KIND_HINTS.get('sidebar')) && isSideBar(el) && 'sidebar') ||
+    (may(/\b(navbar|top[- ]?(bar|nav))( |$)|(^| )((site|main|app|top)-)?header( |$)/) && isTopBar(el) && 'header');
+  return part && !isInContent(el) ? part : '';
 });
 
 /** Returns the part of the page that el lies in. A dialog counts wherever it is, and otherwise the outermost part. */
