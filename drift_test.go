@@ -212,6 +212,7 @@ func TestWhatAnElementIsKnownBy(t *testing.T) {
 		{upgrade{"More", "#old", `<a href=/a>More</a> <a id=old href=/b>More</a>`, `<a href=/a>More</a> <a href=/c>More</a>`}, ""},
 		{upgrade{"More", "#old", `<div class=box><h3>9</h3><p>Sales</p><a href=#>More</a></div><div class=box><h3>5</h3><p>Orders</p><a id=old href=#>More</a></div>`,
 			`<div class=card><h3>7</h3><p>Orders</p><a t=it href=#>More</a></div><div class=card><h3>5</h3><p>Sales</p><a href=#>More</a></div>`}, `div.card:has(:text-is("Orders")) >> role=link[name="More"]`},
+		{upgrade{"Home", "#old", `<li style="cursor: pointer; width: 60px"><a id=old href=#>Home</a>`, `<nav><a t=it href=#>Home</a></nav>`}, `role=link[name="Home"]`},
 		// Regions.
 		{upgrade{"Search", "#old", `<aside><input id=old name=search placeholder=Search></aside>`, `<main><input name=search placeholder=Search></main>`}, ""},
 		{upgrade{"Email", "#old", `<form><h2>Shipping</h2><input placeholder=Street><input id=old placeholder=Email></form>`, `<form><h2>Newsletter</h2><input placeholder=Email></form>`}, ""},

@@ -64,12 +64,18 @@ func (s Search) others(c *dom.Control) []*dom.Control {
 	var others []*dom.Control
 	for distance := 1; distance <= len(s.Controls); distance++ {
 		for _, i := range [...]int{at - distance, at + distance} {
-			if i >= 0 && i < len(s.Controls) && s.Controls[i].Usable {
+			if i >= 0 && i < len(s.Controls) && s.Controls[i].Usable && !wraps(s.Controls[i], c) && !wraps(c, s.Controls[i]) {
 				others = append(others, s.Controls[i])
 			}
 		}
 	}
 	return others
+}
+
+// wraps reports whether outer is only a clickable box around inner, and so no twin of it.
+func wraps(outer, inner *dom.Control) bool {
+	depth := len(outer.Path)
+	return outer.Label == inner.Label && depth < len(inner.Path) && slices.Equal(outer.Path, inner.Path[:depth]) && outer.Box.Contains(inner.Box.Center())
 }
 
 // Observe notes c, which the query describes, among the controls.
