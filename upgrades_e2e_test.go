@@ -6,22 +6,20 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path"
-	"slices"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/descry/descry"
-	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/internal/engine"
 )
@@ -77,64 +75,75 @@ func serveReleases(t *testing.T) *httptest.Server {
 	return site
 }
 
-// tally counts grades from parallel tests.
-type tally struct {
-	mu     sync.Mutex
-	counts map[string]int
+// figures are the outcomes of a set of selectors.
+type figures struct {
+	// Broken counts those that match nothing or something else, where the element is still there.
+	Broken, Healed int
+	// Leaning counts the new selectors that rest on a position, a badge, a figure or a neighbour.
+	Leaning      int
+	Intact, Kept int
+	Gone         int
 }
 
-func (s *tally) add(name string) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.counts[name]++
+func (f *figures) add(g figures) {
+	*f = figures{f.Broken + g.Broken, f.Healed + g.Healed, f.Leaning + g.Leaning, f.Intact + g.Intact, f.Kept + g.Kept, f.Gone + g.Gone}
 }
 
-// run learns the suite on the old release, then grades it on the new one.
-func (s suite) run(t *testing.T, b *browser.Browser, site string, truth upgraded, score *tally) {
+// run learns the suite on the old release, then grades it on the new one. A wrong click fails the test.
+func (s suite) run(t *testing.T, site string, truth upgraded) (score figures) {
+	b := browsertest.Browser(t, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
 	d := newClient(t, descry.Options{Heal: "on", Screenshots: "never"})
 	var last *engine.Trace
 	(*engine.Client)(d).Watch(false, func(trace *engine.Trace) { last = trace })
-	open := func(release, page string) *descry.Page {
-		return d.Page(browsertest.Open(t, b, site+"/app?release="+strings.ReplaceAll(release, " ", "+")+"&page="+page, 1))
+	open := func(release, file string) *descry.Page {
+		page := d.Page(browsertest.Open(t, b, site+"/app?release="+url.QueryEscape(release)+"&page="+file, 1))
+		eval[any](t, page, "quiet()")
+		return page
 	}
-	old := open(s.Old, s.Page)
-	eval[any](t, old, "quiet()")
+	page := open(s.Old, s.Page)
 	for _, step := range s.Steps {
-		require.NoError(t, old.Find(step.Description).Selector(step.Selector).Click(t.Context()))
+		require.NoError(t, page.Find(step.Description).Selector(step.Selector).Click(t.Context()))
 	}
-	require.NoError(t, old.Rod().Close())
+	require.NoError(t, page.Rod().Close())
 
-	page := open(s.New, truth.Page)
-	eval[any](t, page, "quiet()")
+	page = open(s.New, truth.Page)
 	for _, step := range s.Steps {
 		want, labelled := truth.Want[step.Description]
 		require.True(t, labelled, step.Description)
-		click := func(selector string) (string, error) {
-			err := page.Find(step.Description).Selector(selector).Click(t.Context(), descry.Timeout(time.Nanosecond))
-			return eval[string](t, page, fmt.Sprintf("grade(%q)", want)), err
+		click := func(selector string) bool {
+			err := page.Find(step.Description).Selector(selector).Click(t.Context(), once)
+			grade := eval[string](t, page, fmt.Sprintf("grade(%q)", want))
+			assert.NotEqual(t, "wrong", grade, "%q: %v", step.Description, last.Verdicts)
+			if err != nil && want != "" {
+				t.Log(err)
+			}
+			return grade == "right"
 		}
-		fate := eval[string](t, page, fmt.Sprintf("fate(%q, %q)", step.Selector, want))
-		grade, err := click(step.Selector)
-		score.add(fate + ": " + grade)
+		intact := eval[bool](t, page, fmt.Sprintf("isIntact(%q, %q)", step.Selector, want))
+		right := click(step.Selector)
 		switch {
-		case grade == "wrong":
-			t.Logf("WRONG %s %q: %v", fate, step.Description, last.Verdicts)
-		case err != nil && fate != "gone":
-			t.Logf("REFUSED %s: %v", fate, err)
-		case err == nil && last.Heals != nil:
+		case want == "":
+			score.Gone++
+		case intact && right:
+			score.add(figures{Intact: 1, Kept: 1})
+			assert.Empty(t, last.Heals, step.Description)
+		case intact:
+			score.Intact++
+		case right:
+			score.add(figures{Broken: 1, Healed: 1})
+			require.Len(t, last.Heals, 1, step.Description)
 			patched := last.Heals[0].New
-			t.Logf("HEALED %s %q by %s: %s", fate, step.Description, last.Heals[0].By, patched)
-			assert.NotEqual(t, "intact", fate, "%q needs no heal", step.Description)
+			t.Logf("%s -> %s", step.Selector, patched)
 			if eval[bool](t, page, fmt.Sprintf("leans(%q, %q)", patched, want)) {
-				score.add("new selector leans")
+				score.Leaning++
 			}
-			if patched != "" {
-				grade, err = click(patched)
-				assert.Equal(t, "right", grade, "%s: %v", patched, err)
-				assert.Empty(t, last.Heals, patched)
-			}
+			assert.True(t, click(patched), patched)
+			assert.Empty(t, last.Heals, patched)
+		default:
+			score.Broken++
 		}
 	}
+	return score
 }
 
 // TestUpgrades runs selectors that were written for old releases of real apps on the new ones.
@@ -142,17 +151,37 @@ func TestUpgrades(t *testing.T) {
 	browsertest.NeedOCR(t)
 	site := serveReleases(t)
 	truth := readUpgrades[map[string]map[string]upgraded](t, "truth.json")
-	score := &tally{counts: map[string]int{}}
-	t.Run("pages", func(t *testing.T) {
-		for _, s := range readUpgrades[[]suite](t, "selectors.json") {
-			t.Run(s.Old+" "+path.Base(s.Page), func(t *testing.T) {
-				t.Parallel()
-				b := browsertest.Browser(t, "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
-				s.run(t, b, site.URL, truth[s.New][s.Page], score)
+	suites := readUpgrades[[]suite](t, "selectors.json")
+	for _, set := range []struct {
+		name, releases string
+		floor          figures // Leaning is a ceiling
+	}{
+		{"open", `^(AdminLTE|Swagger UI|SB Admin 6)`, figures{Broken: 78, Healed: 77, Leaning: 1, Intact: 18, Kept: 17, Gone: 13}},
+		{"tabler", `^Tabler`, figures{Broken: 28, Healed: 24, Leaning: 2, Intact: 2, Kept: 2, Gone: 7}},
+		{"held-out", `^SB Admin 2`, figures{Broken: 22, Healed: 17, Intact: 2, Kept: 1, Gone: 8}},
+	} {
+		t.Run(set.name, func(t *testing.T) {
+			var mu sync.Mutex
+			var got figures
+			t.Run("pages", func(t *testing.T) {
+				for _, s := range suites {
+					if !regexp.MustCompile(set.releases).MatchString(s.Old) {
+						continue
+					}
+					t.Run(s.Old+" "+path.Base(s.Page), func(t *testing.T) {
+						t.Parallel()
+						score := s.run(t, site.URL, truth[s.New][s.Page])
+						mu.Lock()
+						defer mu.Unlock()
+						got.add(score)
+					})
+				}
 			})
-		}
-	})
-	for _, name := range slices.Sorted(maps.Keys(score.counts)) {
-		t.Logf("SCORE %s %d", name, score.counts[name])
+			t.Logf("SCORE %s %+v", set.name, got)
+			assert.Equal(t, []int{set.floor.Broken, set.floor.Intact, set.floor.Gone}, []int{got.Broken, got.Intact, got.Gone})
+			assert.GreaterOrEqual(t, got.Healed, set.floor.Healed)
+			assert.GreaterOrEqual(t, got.Kept, set.floor.Kept)
+			assert.LessOrEqual(t, got.Leaning, set.floor.Leaning)
+		})
 	}
 }

@@ -39,16 +39,14 @@
     return !selector || selector.includes(':nth-') || badges.some((badge) => words.includes(badge)) || holders.some((text) => /^\d+$/.test(text) || others.includes(text));
   };
 
-  /** Says what the upgrade did to a selector. */
-  window.fate = (selector, want) => {
+  /** Reports whether a selector still matches the wanted element, and no other that is shown. */
+  window.isIntact = (selector, want) => {
     const byPath = () => {
       const found = document.evaluate(selector, document, null, XPathResult.ORDERED_NODE_SNAPSHOT_TYPE);
       return Array.from({length: found.snapshotLength}, (_, i) => found.snapshotItem(i));
     };
-    if (!want) return 'gone';
     const all = /^[/(]/.test(selector) ? byPath() : [...document.querySelectorAll(selector)];
     const shown = all.filter((el) => el.checkVisibility());
-    if (shown.length === 1 && shown[0].closest(want)) return 'intact';
-    return all.length ? 'drifted' : 'broken';
+    return Boolean(want && shown.length === 1 && shown[0].closest(want));
   };
 })();
