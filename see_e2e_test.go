@@ -140,6 +140,9 @@ func TestSeeOnComponentLibraries(t *testing.T) {
 		require.Eventually(t, func() bool { return eval[bool](t, page, "app.innerText !== ''") }, time.Minute, 50*time.Millisecond)
 		elements := see(t, page)
 		t.Logf("%s\n%s", name, outlineOf(elements))
+		if name == "antd" {
+			assert.Contains(t, outlineOf(elements), `= "Depot 120"`, "a built dropdown tells its choice")
+		}
 		for _, e := range elements {
 			if slices.Contains([]string{"button", "link", "field", "dropdown", "checkbox", "radio button", "switch", "slider", "tab"}, e.Kind) {
 				controls++

@@ -132,9 +132,11 @@ func TestSeeTakesNoAppForABackdrop(t *testing.T) {
 	page := openHTML(t, browsertest.Browser(t), descry.Options{Rungs: []string{"semantic"}}, `<canvas style="position: fixed; inset: 0; width: 100vw; height: 100vh"></canvas>
 		<footer style="position: absolute; inset: 0; pointer-events: none"><button style="pointer-events: auto">Undo</button>
 		<button style="pointer-events: auto; position: absolute; top: 99px">Redo</button>
-		<p style="pointer-events: auto; position: absolute; top: 70px; width: 300px; height: 99px; background: white">A menu</footer>`)
+		<p style="pointer-events: auto; position: absolute; top: 70px; width: 300px; height: 99px; background: white">A menu</footer>
+		<div role=dialog aria-modal=true style="position: absolute; right: 0">Colours</div>`)
 	lines := outlineOf(see(t, page))
 	assert.Contains(t, lines, `button "Undo":`)
+	assert.Contains(t, lines, `footer "":`)
 	assert.Contains(t, lines, `button "Redo" covered:`)
 }
 

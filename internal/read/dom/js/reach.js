@@ -13,11 +13,14 @@ const nativeModal = memo((top) => {
   return open.length > 1 ? (open.find((el) => contains(el, elementAt(centreOf(rectOf(el))))) ?? open.at(-1)) : open[0];
 });
 
-/** Returns the topmost fixed layer that fills the screen, such as a modal's backdrop, or an ARIA modal. */
-const veil = memo((top) => {
+/** Returns the topmost fixed layer that fills the screen, such as a modal's backdrop. */
+const backdropOf = memo((top) => {
   const fills = (el) => styleOf(el).position === 'fixed' && rectOf(el).width >= 0.95 * innerWidth && rectOf(el).height >= 0.95 * innerHeight;
-  return (selectAll('*:is([aria-modal=true])', top).findLast(isShown)) ?? top.elementsFromPoint(innerWidth / 2, innerHeight / 2).find(fills);
+  return top.elementsFromPoint(innerWidth / 2, innerHeight / 2).find(fills);
 });
+
+/** Returns an ARIA modal, or else the backdrop. */
+const veil = memo((top) => selectAll('*:is([aria-modal=true])', top).findLast(isShown) ?? backdropOf(top));
 
 const isInert = (el) => closest(el, (e) => e.inert) !== null || (nativeModal(document) !== undefined && !contains(nativeModal(document), el));
 

@@ -167,7 +167,8 @@ function checkedOf(el) {
   return state ? state === 'true' : null;
 }
 
-const PASSWORDS = 'input[type=password i], input[autocomplete*="-password" i]';
+// A dropdown may ask for a new password only to keep the browser's suggestions away.
+const PASSWORDS = 'input[type=password i], input[autocomplete*="-password" i]:not([role=combobox])';
 
 function valueOf(el) {
   if (el.matches(PASSWORDS)) return '';

@@ -81,10 +81,11 @@ function shownValueOf(el) {
   return valueOf(el) || (isBuilt ? textOf(shellOf(el) ?? el) : '');
 }
 
-/** Reports whether the layer that fills the screen is a dialog or its backdrop, as an app's own canvas is not. */
+/** Reports whether the layer that fills the screen belongs to a dialog, as an app's own canvas does not. Without one, aria-modal blocks nothing. */
 const isVeiled = memo((top) => {
-  const layer = veil(top);
-  return Boolean(layer) && layer.localName !== 'canvas' && (paintOf(layer) > 0.02 || layer.matches('[aria-modal=true], :has([role=dialog], [role=alertdialog])'));
+  const layer = backdropOf(top);
+  if (!layer || layer.localName === 'canvas') return false;
+  return paintOf(layer) > 0.02 || veil(top).matches('[aria-modal=true], :has([role=dialog], [role=alertdialog])');
 });
 
 /** Reports whether a modal dialog keeps el from the pointer, or, unless el only holds others, something opaque lies over its middle. */
