@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -109,6 +108,23 @@ func TestWhatIsDrift(t *testing.T) {
 			{"Edit in the row of Ann", "tr:first-child button", fmt.Sprintf(rows, "Ann", "", "Bo", ""), fmt.Sprintf(rows, "Bo", "", "Ann", " t=it")},
 			{"Ann's pencil", "tr:first-child button", fmt.Sprintf(rows, "Ann", "", "Bo", ""), fmt.Sprintf(rows, "Cy", "", "Bo", "")},
 			{"Buy in the Pro card", ".card:first-child button", fmt.Sprintf(cards, "Pro", "", "Team", ""), fmt.Sprintf(cards, "Free", "", "Team", "")},
+			{"Ann Lee's Edit button", "tr:first-child button", fmt.Sprintf(rows, "Ann Lee", "", "Ann Lee-Ray", ""), fmt.Sprintf(rows, "Cy Orr", "", "Bo Ray", "")},
+			// A word of position does not excuse a label.
+			{"the Login link at the top right", "a:first-child", `<p><a href=/in>Login</a>`, `<p><a href=/s>Shop</a> <a t=it href=/in>Login</a>`},
+			// Nor does a kept attribute, where it only counts, or the label has moved on.
+			{"the Login link", "[data-testid=item-1]", `<a data-testid=item-1 href=#>Login</a>`, `<a data-testid=item-1 href=#>Shop</a> <a t=it data-testid=item-2 href=#>Login</a>`},
+			{"the Phone field", "p:first-child input", `<p><input name="answers[1]" placeholder=Phone><p><input>`, `<p><input name="answers[1]" placeholder=Company><p><input>`},
+			{"Save", "#chief", `<button id=chief>Save</button>`, `<button id=chief>Publish</button><button t=it>Save</button>`},
+			{"Save", "#chief", `<button id=chief>Save</button>`, `<button id=chief>Delete</button>`},
+			{"the Login link", "a:first-child", `<p><a href="/?page=login">Login</a>`, `<p><a href="/?page=shop">Shop</a>`},
+			{"Save draft", ".main", `<button class=main>Save draft</button>`, `<button class=main>Send</button><button t=it>Save as draft</button>`},
+			// What the description says of a badge counts.
+			{"Invoice (2023)", "a:first-child", `<p><a href=#>Invoice (2023)</a>`, `<p><a href=#>Invoice (2024)</a> <a t=it href=#>Invoice (2023)</a>`},
+			{"Deploy Staging", ".go", `<button class=go>Deploy <b class=badge>Staging</b></button>`, `<button class=go>Deploy <b class=badge>Live</b></button>`},
+			{"the Email field", "form:first-of-type input", `<main><form><h2>Log in</h2><input placeholder=Email></form></main>`,
+				`<header><form><h2>News</h2><input placeholder=Email></form></header><main><h2>Log in</h2><input t=it placeholder=Email></main>`},
+			// The description does not say which of the two it means.
+			{"my mail", "li:first-child a", `<aside><li><a href=/in>Inbox</a></aside>`, `<aside><li><a href=/d>Drafts</a><li><a href=/in>Inbox</a></aside>`},
 		},
 		false: {
 			{"Save", "#save", `<button id=save>Save</button>`, `<button t=it id=save>Keep</button>`},
@@ -121,6 +137,17 @@ func TestWhatIsDrift(t *testing.T) {
 			{"Edit", "tr:first-child button", fmt.Sprintf(rows, "Ann", "", "Bo", ""), fmt.Sprintf(rows, "Cy", " t=it", "Bo", "")},
 			{"the Help link", "a:last-child", `<a href=/>Home</a><a href=/faq>FAQ</a>`, `<a href=/>Home</a><a t=it href=/help>Help</a>`},
 			{"the pencil", "button", `<button><i class="fa fa-pencil"></i></button>`, `<div><button t=it><i class="bi bi-pen-fill"></i></button></div>`},
+			// A label that the description does not name is data, or a state.
+			{"the profile link", "a.me", `<a class=me href=/u/ann>Ann Lee</a>`, `<a t=it class=me href=/u/bo>Bo Ray</a>`},
+			{"the account menu", "li:last-child button", `<header><li><a href=/>Home</a><li><button>Ann</button></header>`, `<header><li><a href=/>Home</a><li><button t=it>Bo</button></header>`},
+			{"a product", "li:first-child a", `<li><a href=/a>Apples</a><li><a href=/b>Beans</a>`, `<li><a t=it href=/b>Beans</a><li><a href=/a>Apples</a>`},
+			{"the active tab", ".on", `<a class=on href=#a>Profile</a> <a href=#b>Billing</a>`, `<a href=#a>Profile</a> <a t=it class=on href=#b>Billing</a>`},
+			{"the primary button", ".next", `<form><h2>Address</h2><button class=next>Next</button></form>`, `<form><h2>Review</h2><button t=it class=next>Finish</button></form>`},
+			{"the theme toggle", ".t", `<button class=t><i class="fa fa-moon"></i></button>`, `<button t=it class=t><i class="fa fa-sun"></i></button>`},
+			{"the follow toggle", ".t", `<button class=t>Follow</button>`, `<button t=it class=t>Unfollow</button>`},
+			{"the play/pause button", ".t", `<button class=t>Play</button>`, `<button t=it class=t>Pause</button>`},
+			{"the Remove button", "li:first-child button", `<li><button>Remove Apples</button><li><button>Remove Beans</button>`, `<li><button t=it>Remove Beans</button>`},
+			{"Save", "button:nth-child(2)", `<p lang=en-GB><button>Cancel</button><button>Save</button>`, `<p lang=de><button>Abbrechen</button><button t=it>Speichern</button>`},
 		},
 	} {
 		for _, u := range upgrades {
@@ -143,112 +170,26 @@ func TestAToggleIsNoDrift(t *testing.T) {
 	assert.Contains(t, fmt.Sprint(stored(t, opts.Dir)), `"name": "Play"`)
 }
 
-// stored returns the text of each record, by the name of its file.
-func stored(t *testing.T, dir string) map[string]string {
-	t.Helper()
-	files, err := fs.Glob(os.DirFS(dir), "cache/heals/*")
-	require.NoError(t, err)
-	texts := map[string]string{}
-	for _, file := range files {
-		data, err := os.ReadFile(filepath.Join(dir, file))
-		require.NoError(t, err)
-		texts[file] = string(data)
-	}
-	require.NotEmpty(t, texts)
-	return texts
-}
-
-func TestRecordsStayQuiet(t *testing.T) {
+func TestAReadIsNeverTakenBack(t *testing.T) {
 	t.Parallel()
-	page := openHTML(t, browsertest.Browser(t), descry.Options{}, stillPage)
-	run := func(dir, style, label string, load int, extra string) map[string]string {
-		redesign(t, page, fmt.Sprintf(`<div id=app-%[2]d><button id=mui-%[2]d name=save class=%[1]s data-v-%[2]d=x aria-controls="k%[2]d=" style="margin: %[2]dpx">%[3]s</button>
-			<a id=ember%[2]d class=%[1]s href=/inbox>Inbox <b class=badge>%[2]d</b></a>%[4]s</div>`, style, load, label, extra))
-		p := newClient(t, descry.Options{Dir: dir, Heal: "on", Rungs: []string{"semantic"}}).Page(page.Rod())
-		require.NoError(t, p.Find("Save").Selector("[name=save]").Click(t.Context()))
-		require.NoError(t, p.Find("the Inbox link").Selector("#broken").Click(t.Context(), once))
-		return stored(t, dir)
-	}
-	dir := t.TempDir()
-	first := run(dir, "blue", "Save", 1, "")
-	assert.Len(t, first, 2)
-	assert.Equal(t, first, run(t.TempDir(), "green", "Save", 2, ""), "another branch, with another style")
-	assert.Equal(t, first, run(dir, "red", "Save", 3, "<a href=/me>Jo Random</a>"), "a rerun, with other data around it")
-	assert.NotEqual(t, first, run(dir, "red", "Keep", 3, ""), "a new label is worth a change")
-
-	old := t.TempDir()
-	require.NoError(t, os.CopyFS(old, os.DirFS("testdata/stored/v1")))
-	before := stored(t, old)
-	redesign(t, page, `<button id=store name=save>Save</button>`)
-	require.NoError(t, newClient(t, descry.Options{Dir: old}).Page(page.Rod()).Find("Save").Selector("#store").Click(t.Context()))
-	assert.Equal(t, before, stored(t, old), "version 1 is left as it is")
-}
-
-func TestWhatAnElementIsKnownBy(t *testing.T) {
-	t.Parallel()
-	page := openHTML(t, browsertest.Browser(t), descry.Options{}, stillPage)
-	const tools = `<p><button%s><i class="%[3]s-trash"></i></button><p><button%[2]s><i class="%[3]s-trash"></i></button>`
+	page := openHTML(t, browsertest.Browser(t), descry.Options{Heal: "on", Rungs: []string{"semantic"}}, stillPage)
+	const table = `<table><tr><th>Net<td>$40%s<tr><th>Total<td%s>$45</table>`
 	for _, c := range []struct {
 		upgrade
-		patch string
+		want string
 	}{
-		// Icons.
-		{upgrade{"reload", "#old", `<button id=old><i class="fa fa-refresh"></i></button>`, `<p><a t=it href=#><i class="bi bi-sync"></i></a><a href=#><i class="bi bi-gear"></i></a>`}, `a:has(.bi-sync)`},
-		{upgrade{"the bin", "#old", `<button id=old><i class="fa fa-trash-o"></i></button>`, `<button t=it>Delete</button>`}, `role=button[name="Delete"]`},
-		{upgrade{"the arrow", "#old", `<button id=old><i class="fa fa-chevron-right"></i></button>`, `<button><i class="bi bi-chevron-left"></i></button>`}, ""},
-		{upgrade{"export", "#old", `<button id=old><i class="fa fa-file-pdf"></i></button>`, `<button><i class="fa fa-file-excel"></i></button>`}, ""},
-		{upgrade{"the bin", "#old", fmt.Sprintf(tools, "", " id=old", "fa"), fmt.Sprintf(tools, "", " t=it name=lower", "bi")}, `[name="lower"]`},
-		{upgrade{"the bin", "#old", fmt.Sprintf(tools, "", " id=old", "fa"), `<button><i class="bi-trash"></i></button>`}, ""},
-		// Labels and badges.
-		{upgrade{"my mail", "#old", `<a id=old href=#>Inbox <b class=badge>3</b></a>`, `<a t=it href=#>Inbox <b class=badge>14</b></a>`}, `a:has(:text-is("Inbox"))`},
-		{upgrade{"my mail", "#old", `<a id=old href=#>Inbox (3)</a>`, `<a t=it href=/in>Inbox (14)</a>`}, `a[href="/in"]`},
-		{upgrade{"alerts", "#old", `<a id=old href=#><i class=ours></i><b class=badge>3</b></a>`, `<a href=#><i class=theirs></i><b class=badge>3</b></a>`}, ""},
-		{upgrade{"the info label", "#old", `<a id=old href=#>Information</a>`, `<a t=it href=#>Informational</a>`}, `role=link[name="Informational"]`},
-		{upgrade{"my address", "#old", `<input id=old placeholder=Email>`, `<input t=it placeholder="Email address">`}, `role=textbox[name="Email address"]`},
-		{upgrade{"my secret", "#old", `<input id=old placeholder=Password>`, `<input placeholder="New password">`}, ""},
-		{upgrade{"Publish", "#old", `<button id=old>Publish</button>`, `<button>Publish later</button>`}, ""},
-		// Twins.
-		{upgrade{"More", "#old", `<a href=/a>More</a> <a id=old href=/b>More</a>`, `<p><a t=it href=./b>More</a> <a href=./c>More</a> <a href=./a>More</a>`}, `a[href="./b"]`},
-		{upgrade{"More", "#old", `<a href=/a>More</a> <a id=old href=/b>More</a>`, `<a href=/a>More</a> <a href=/c>More</a>`}, ""},
-		{upgrade{"More", "#old", `<div class=box><h3>9</h3><p>Sales</p><a href=#>More</a></div><div class=box><h3>5</h3><p>Orders</p><a id=old href=#>More</a></div>`,
-			`<div class=card><h3>7</h3><p>Orders</p><a t=it href=#>More</a></div><div class=card><h3>5</h3><p>Sales</p><a href=#>More</a></div>`}, `div.card:has(:text-is("Orders")) >> role=link[name="More"]`},
-		{upgrade{"Home", "#old", `<li style="cursor: pointer; width: 60px"><a id=old href=#>Home</a>`, `<nav><a t=it href=#>Home</a></nav>`}, `role=link[name="Home"]`},
-		// Regions.
-		{upgrade{"Search", "#old", `<aside><input id=old name=search placeholder=Search></aside>`, `<main><input name=search placeholder=Search></main>`}, ""},
-		{upgrade{"Email", "#old", `<form><h2>Shipping</h2><input placeholder=Street><input id=old placeholder=Email></form>`, `<form><h2>Newsletter</h2><input placeholder=Email></form>`}, ""},
-		{upgrade{"Email", "#old", `<form><h2>Shipping</h2><input placeholder=Street><input id=old placeholder=Email></form>`,
-			`<form><h2>Delivery</h2><input placeholder=Street><input t=it placeholder=Email></form>`}, `role=textbox[name="Email"]`},
-		{upgrade{"the search field", "#old", `<a href=/>Home</a><input id=old placeholder=Search>`,
-			`<a href=/>Home</a><div class=card><h2>Invoices</h2><input placeholder="Search invoices"></div>`}, ""},
-		{upgrade{"Email", "#old", `<input id=old placeholder=Email><button>Join</button>`,
-			`<div class=card><h2>Welcome</h2><input t=it placeholder=Email><button>Join</button></div>`}, `role=textbox[name="Email"]`},
-		{upgrade{"Search", "#old", `<div class=header><a href=/>Home</a></div><div class=header style="margin-top: 50px"><input id=old placeholder=Search></div>`,
-			`<header><input t=it placeholder=Search></header>`}, `role=textbox[name="Search"]`},
-		{upgrade{"Log out", "#old", `<header><a id=old href=#>Log out</a></header>`, `<aside><a t=it href=#>Log out</a></aside>`}, `role=link[name="Log out"]`},
+		{upgrade{"the active tab", ".on", `<a class=on href=#a>Profile</a> <a href=#b>Billing</a>`, `<a href=#a>Profile</a> <a class=on href=#b>Billing</a>`}, "Billing"},
+		{upgrade{"the crumb", "a:last-child", `<header><a href=/a>Shop</a></header>`, `<header><a href=/a>Shop</a> <a href=/b>Tea</a></header>`}, "Tea"},
+		{upgrade{"the Total", "tr:nth-child(2) td", fmt.Sprintf(table, "", ""), fmt.Sprintf(table, "<tr><th>Postage<td>$5", "")}, "$45"},
+		{upgrade{"Total", "#old", fmt.Sprintf(table, "", " id=old"), fmt.Sprintf(table, "", "")}, "$45"},
 	} {
-		got, e, err := c.try(t, page, withoutPixels)
-		var patch string
-		if e.Heals != nil {
-			patch = e.Heals[0].New
-		}
-		assert.Equal(t, []string{c.want(), c.patch}, []string{got, patch}, "%s: %v", c.after, err)
-	}
-}
-
-// An icon that nothing names is known by its pixels, in another drawing too.
-func TestAnIconIsKnownByItsPixels(t *testing.T) {
-	t.Parallel()
-	browsertest.NeedOCR(t)
-	page := openHTML(t, browsertest.Browser(t), descry.Options{}, stillPage)
-	icon := func(attributes, outline string) string {
-		return `<a href=# style="margin: 40px" ` + attributes + `><svg width=24 height=24 fill=none stroke=black stroke-width=2><path d="` + outline + `"/></svg></a>`
-	}
-	before := icon("id=old", "M3 10a7 7 0 1 0 14 0a7 7 0 1 0-14 0M15 15l6 6")
-	lens, house := icon("t=it", "M3 11a8 8 0 1 0 16 0a8 8 0 1 0-16 0M17 17l5 5"), icon("", "M3 11l9-8l9 8v10h-6v-7h-6v7h-6z")
-	for _, after := range []string{house + lens, house} {
-		u := upgrade{"the way to the catalogue", "#old", before, after}
-		got, _, err := u.try(t, page, descry.Options{})
-		assert.Equal(t, u.want(), got, err)
+		target := page.Find(c.description).Selector(c.selector)
+		redesign(t, page, c.before)
+		_, err := target.Text(t.Context())
+		require.NoError(t, err)
+		redesign(t, page, c.after)
+		got, err := target.Text(t.Context(), once)
+		assert.Equal(t, c.want, got, "%s: %v", c.description, err)
 	}
 }
 

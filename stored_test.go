@@ -21,7 +21,7 @@ import (
 
 // TestStoredSamplesStillWork uses the heals and decisions in testdata/stored as
 // an upgraded suite would. Never edit a sample: for a new format, run with
-// NEW_SAMPLE set to a new folder there. Cache entries and recordings have their
+// NEW_SAMPLE set to a new folder there, and add its runs with git add -f. Cache entries and recordings have their
 // samples beside packages fingerprint and vision.
 func TestStoredSamplesStillWork(t *testing.T) {
 	t.Parallel()
@@ -52,6 +52,9 @@ func TestStoredSamplesStillWork(t *testing.T) {
 		name = ""
 		_, err := agent.Run(t.Context(), page, "get help")
 		require.NoError(t, err)
+		require.NoError(t, click(page, "Sign out", "button:nth-of-type(2)"))
+		redesign(t, page, "<button>New</button>"+after)
+		require.NoError(t, click(page, "Sign out", "button:nth-of-type(2)"), "a drift")
 	}
 
 	samples, err := filepath.Glob("testdata/stored/v*")

@@ -20,7 +20,7 @@ func (p *Page) Outline(ctx context.Context, s dom.Survey) (dom.Listing, error) {
 			if level := c.Box.Y < m.Y+m.H && m.Y < c.Box.Y+c.Box.H; level {
 				c.Context, c.Title, c.Row = "", "", ""
 				if c.Box.X < m.X+m.W && m.X < c.Box.X+c.Box.W {
-					c.Name, c.Label, c.Attributes, c.Pictures = "", "", nil, nil
+					c.Name, c.Label, c.Address, c.Attributes, c.Pictures = "", "", "", nil, nil
 				}
 			}
 		}
@@ -68,7 +68,7 @@ func (l *lookup) readIcons(ctx context.Context) error {
 
 // judge returns the means to judge the listed controls against the element as it last worked.
 func (l *lookup) judge() heal.Search {
-	return heal.Search{Past: l.past, Query: l.query, Controls: l.listing.Controls}
+	return heal.Search{Past: l.past, Query: l.query, Controls: l.listing.Controls, Stray: l.stray}
 }
 
 // inspect returns the control that e stands for, or nil if it has gone.
@@ -188,7 +188,7 @@ func (l *lookup) keep(ctx context.Context, c *dom.Control, found *Found) (string
 		return "", err
 	}
 	scoped := seen.Twins || len(seen.Marks) > 0 || len(l.query.Main.Scopes) > 0 && c.Row != ""
-	selector, err := c.Selector(ctx, scoped)
+	selector, err := c.Selector(ctx, scoped, l.query.Text)
 	if err != nil || selector == "" {
 		return "", err
 	}

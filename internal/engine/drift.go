@@ -22,43 +22,48 @@ type sighting struct {
 	row    string
 }
 
-// review returns the drift of the selector's match, or nil. A match that works
+// review judges the selector's match, and logs a drift. A match that works
 // and has not drifted is noted in every heal mode, since by the time that healing
 // is wanted it is too late to look. If the page fails meanwhile, the action will say so.
-func (l *lookup) review(ctx context.Context, works bool) *event.Drift {
+func (l *lookup) review(ctx context.Context, works bool) heal.Drift {
 	client, t, key := l.page.client, l.trace, l.key("")
+	l.stray = ""
 	t.Drifts = slices.DeleteFunc(t.Drifts, func(d event.Drift) bool { return d.Selector == l.req.Selector })
 	if len(t.Drifts) == 0 {
 		t.Drifts = nil
 	}
 	// Whatever a selector matches has not gone: to call that drift could pass a test.
 	if l.dom.Element == nil || l.req.Gone || l.past == nil && (client.cfg.ReadOnly || !works) {
-		return nil
+		return heal.Steady
 	}
 	c, _ := l.dom.Element.Inspect(ctx)
 	if c == nil {
-		return nil
+		return heal.Steady
 	}
 	now := sighting{c.ID, heal.TraitsOf(c), c.Row}
 	noted, again := client.noted.Load(key)
 	before, _ := noted.(sighting)
 	if l.past != nil && before.row == now.row && reflect.DeepEqual(before.traits, now.traits) {
 		client.noted.Store(key, now)
-		return nil
+		return heal.Steady
 	}
 	l.listing = nil
 	c, _ = l.inspect(ctx, l.dom.Element)
 	if c == nil {
-		return nil
+		return heal.Steady
 	}
-	if l.judge().Drifted(c, l.req.Selector, before.node == now.node) && !l.describes(ctx, c) {
-		return l.reportDrift(ctx, c, works)
+	match := heal.Match{Control: c, Selector: l.req.Selector, SameNode: before.node == now.node, Read: l.req.Need == dom.NeedVisible}
+	drift := l.judge().Judge(match)
+	if drift != heal.Steady && !l.describes(ctx, c) {
+		l.stray = c.ID
+		l.reportDrift(ctx, c, works)
+		return drift
 	}
 	if works {
 		client.noted.Store(key, now)
 		l.noteWorking(ctx, c, again)
 	}
-	return nil
+	return heal.Steady
 }
 
 // describes reports whether the description alone finds c.
@@ -71,7 +76,7 @@ func (l *lookup) describes(ctx context.Context, c *dom.Control) bool {
 	return found != nil && found.ID == c.ID
 }
 
-func (l *lookup) reportDrift(ctx context.Context, c *dom.Control, works bool) *event.Drift {
+func (l *lookup) reportDrift(ctx context.Context, c *dom.Control, works bool) {
 	client := l.page.client
 	now := heal.TraitsOf(c).String()
 	if now == l.past.String() {
@@ -82,7 +87,6 @@ func (l *lookup) reportDrift(ctx context.Context, c *dom.Control, works bool) *e
 	if drift.Followed && client.cfg.Logger == nil { // a logger gets the event
 		client.Warn(ctx, drift.String()+"; fix it, or set DESCRY_HEAL=warn to fail on it", "description", l.req.Description)
 	}
-	return &drift
 }
 
 // noteWorking stores c if its record is missing or out of date. What the element

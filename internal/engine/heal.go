@@ -24,6 +24,8 @@ type healing struct {
 	begun bool
 	// past is the element as it last worked, or nil.
 	past *heal.Seen
+	// stray is the ID of the element that the selector has drifted to, or "".
+	stray string
 }
 
 // bySelector is one attempt at a target that has a selector.
@@ -72,11 +74,16 @@ func (l *lookup) trySelector(ctx context.Context) (found *Found, final bool, err
 		return nil, true, err
 	}
 	drift := l.review(ctx, found != nil)
-	if drift != nil && l.page.client.cfg.Heal != "off" {
-		found, l.dom = nil, dom.Result{Status: resolve.Absent, Surfaces: l.dom.Surfaces}
-		l.say(fallback.Verdict{Rung: fallback.Selector, Outcome: fallback.NotFound, Reason: drift.String()})
+	if drift == heal.Steady || l.page.client.cfg.Heal == "off" {
+		return found, l.dom.Status != resolve.Absent, nil
 	}
-	return found, l.dom.Status != resolve.Absent, nil
+	reason := l.trace.Drifts[len(l.trace.Drifts)-1].String()
+	if drift == heal.Doubtful {
+		reason += ", and the description does not say which is meant"
+	}
+	l.dom = dom.Result{Status: resolve.Absent, Surfaces: l.dom.Surfaces}
+	l.say(fallback.Verdict{Rung: fallback.Selector, Outcome: fallback.NotFound, Reason: reason})
+	return nil, drift == heal.Doubtful, nil
 }
 
 // heal climbs the rungs that may stand in for a broken selector.

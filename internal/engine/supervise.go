@@ -43,7 +43,7 @@ func (p *Page) Selector(ctx context.Context, c *dom.Control) (string, error) {
 	if now == nil || c.Name != "" && now.Name != c.Name || c.Context != "" && now.Context != c.Context {
 		return "", err
 	}
-	return c.Selector(ctx, c.InRow)
+	return c.Selector(ctx, c.InRow, "")
 }
 
 // supervise asks the guard. One that took its time, as a person does, may have

@@ -26,6 +26,7 @@ var (
 	// buttonStyle matches class names that would pass for the name of an icon.
 	buttonStyle = regexp.MustCompile(`^(btn|button|text|bg|nav|page)-(link|info|warning|error|block|text|light)$|^(link|text|block|show|open)$`)
 	direction   = regexp.MustCompile(`\b(left|right|up|down)\b`)
+	doubled     = regexp.MustCompile(`\b(double|chevrons|angles)\b`)
 	humps       = regexp.MustCompile(`([a-z])([A-Z])`)
 )
 
@@ -72,10 +73,10 @@ func iconClasses(name string) []string {
 
 func sameIcon(a, b string) bool { return a != "" && a == b || shares(iconClasses(a), iconClasses(b)) }
 
-// turned reports whether two icons point different ways.
+// turned reports whether two icons point different ways, or one of them twice as far.
 func turned(a, b string) bool {
 	x, y := direction.FindString(a), direction.FindString(b)
-	return x != "" && y != "" && x != y
+	return x != "" && y != "" && (x != y || doubled.MatchString(a) != doubled.MatchString(b))
 }
 
 // pictures returns the classes of icon that t shows, or that could take the place of its name.

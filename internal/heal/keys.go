@@ -14,6 +14,10 @@ var (
 	identifying = regexp.MustCompile(`^(name|href|value|autocomplete|placeholder|title|aria-label|aria-controls|onclick|formaction|panel|icon|data-.+)$`)
 	incidental  = regexp.MustCompile(`^data-[^=]*(index|idx|pos|row|col|order|size|variant|colou?r|theme|slot|type|style|icon|side|align|orientation|placement|container|offset)|^data-v-|` +
 		`=(#!?|on|off|true|false|javascript:.*)$|^data-[^=]*toggle=(dropdown|modal|tooltip|popover|tab|pill|collapse|button|offcanvas)$`)
+	// naming matches the data attributes that commonly say which thing an element is.
+	naming = regexp.MustCompile(`^data-(key|([\w-]+-)?(test|testid|cy|qa|e2e|id|name|action|command|cmd|widget|toggle|target|dismiss|tab|tag|page|route|title|tooltip|label|field|role|event|track))$`)
+	// counter matches a key that may only number an element among its siblings, as nav-item-1 and #tab2 do.
+	counter = regexp.MustCompile(`^[^/?]*[^\d/?]\d{1,2}\]?$`)
 	// worded keys only repeat what a person reads, so they change with it.
 	worded = regexp.MustCompile(`^(placeholder|title|aria-label|value|icon)=`)
 	// hook matches the attributes whose names change with the framework, while their values stay.
@@ -32,7 +36,8 @@ func keyOf(attribute string) string {
 
 // identifies reports whether an attribute says which thing an element is, not how it looks or where it stands.
 func identifies(name, value string) bool {
-	return identifying.MatchString(name) && !incidental.MatchString(name+"="+value) && (name != "aria-controls" || stable(value) != "")
+	generated := name == "aria-controls" && stable(value) == ""
+	return value != "" && identifying.MatchString(name) && !incidental.MatchString(name+"="+value) && !generated
 }
 
 // keysOf lists the identifying attributes of t.
@@ -66,25 +71,33 @@ func cluesOf(t Traits, q query.Query) []string {
 
 func isAddress(key string) bool { return strings.HasPrefix(key, "href=") }
 
-// firmKeys returns the element's keys that do not change with its label.
+// firmKeys returns the element's keys that change neither with its label nor with its place.
 func (s *Seen) firmKeys() []string {
-	return slices.DeleteFunc(slices.Clone(s.Keys), worded.MatchString)
+	return slices.DeleteFunc(slices.Clone(s.Keys), func(key string) bool { return worded.MatchString(key) || counter.MatchString(key) })
+}
+
+// kept returns those of the keys that c has too.
+func (s Search) kept(keys []string, c *dom.Control) []string {
+	now := TraitsOf(c)
+	if s.Past.former {
+		now.Attributes = c.Attributes // an href had no query
+	}
+	has := keysOf(now, s.Query)
+	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !slices.Contains(has, key) })
 }
 
 // keyed reports whether c has kept a key that shows it to be the element under another name.
 func (s Search) keyed(c *dom.Control) bool {
-	return s.Past != nil && slices.ContainsFunc(keysOf(TraitsOf(c), s.Query), func(key string) bool {
-		return slices.Contains(s.Past.Keys, key) && s.Past.vouches(key, c)
-	})
+	return s.Past != nil && slices.ContainsFunc(s.kept(s.Past.Keys, c), func(key string) bool { return s.Past.vouches(key, c) })
 }
 
 // anchored reports whether c has kept a key that shows it to be the element in another place.
 // A name=search does not, since any field of that label might have it.
 func (s Search) anchored(c *dom.Control) bool {
-	return slices.ContainsFunc(keysOf(TraitsOf(c), s.Query), func(key string) bool {
+	return slices.ContainsFunc(s.kept(s.Past.firmKeys(), c), func(key string) bool {
 		attribute, _, _ := strings.Cut(key, "=")
 		common := attribute == "name" || attribute == "autocomplete" || attribute == "type" || attribute == "data" && s.Past.Bare
-		return !common && slices.Contains(s.Past.firmKeys(), key)
+		return !common
 	})
 }
 
@@ -113,6 +126,9 @@ func (s *Seen) vouches(key string, c *dom.Control) bool {
 	attribute, value, _ := strings.Cut(strings.ToLower(key), "=")
 	if s.Name == "" || c.Label == "" || query.NearMiss(s.Name, c.Label) {
 		return true
+	}
+	if counter.MatchString(key) {
+		return false
 	}
 	before, after := query.Words(s.Name), query.Words(c.Label)
 	var kept, changed bool // the key speaks of a word that both names have, or that only one has

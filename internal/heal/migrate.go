@@ -10,14 +10,11 @@ import (
 )
 
 // migrate brings an element of version 1 to today's form, in memory. That had
-// its icon as raw hints among the attributes, and its zone only in its path.
+// its icon as raw hints among the attributes, and no zone or title.
 func (s *Seen) migrate() {
+	s.former = true
 	if hints, unnamed := s.Attributes["icon"]; unnamed && familyOf(s.Role) == pressed {
 		s.Icon, s.Bare = iconOf(strings.Fields(hints), false), true
-	}
-	for step := range strings.FieldsSeq(s.Path) {
-		tag, _, _ := strings.Cut(step, "#")
-		s.Zone = cmp.Or(s.Zone, map[string]string{"aside": "sidebar", "main": "content", "header": "header"}[tag])
 	}
 	for i, key := range s.Keys {
 		s.Keys[i] = keyOf(key)

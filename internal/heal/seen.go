@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/dom"
@@ -23,7 +24,8 @@ type Seen struct {
 	// Keys are the identifying attributes that no control of another name had.
 	Keys []string `json:"keys,omitempty"`
 	// Twins is set if the description fitted others of the same name too. Own are
-	// the attributes that none of that name shared, and Marks the words of its row that set it apart.
+	// the attributes that none of that name shared. Marks are the words of its row that
+	// set it apart, and those of its row or badge that the description gives.
 	Twins bool     `json:"twins,omitempty"`
 	Own   []string `json:"own,omitempty"`
 	Marks []string `json:"marks,omitempty"`
@@ -41,6 +43,9 @@ type Seen struct {
 	Plain bool `json:"plain,omitempty"`
 	// Loose is set if it did not fit the description's kind or scope even then.
 	Loose bool `json:"loose,omitempty"`
+
+	// former is set if it was read from version 1.
+	former bool
 }
 
 // Place is the nth of several, counted from 1.
@@ -56,6 +61,8 @@ type Search struct {
 	Query query.Query
 	// Controls are the page's, in document order.
 	Controls []*dom.Control
+	// Stray is the ID of the element that the selector has drifted to, or "".
+	Stray string
 }
 
 // others returns the usable controls other than c, the nearest in the document first.
@@ -80,8 +87,8 @@ func wraps(outer, inner *dom.Control) bool {
 
 // Observe notes c, which the query describes, among the controls.
 func (s Search) Observe(c *dom.Control) *Seen {
-	own := TraitsOf(c)
-	seen := &Seen{Traits: lasting(own), Keys: keysOf(own, s.Query), Plain: !c.Control, Loose: !c.Fits, Dangers: dangersOf(c)}
+	own := s.lasting(TraitsOf(c))
+	seen := &Seen{Traits: own, Keys: keysOf(own, s.Query), Plain: !c.Control, Loose: !c.Fits, Dangers: dangersOf(c)}
 	if !c.InRow {
 		seen.Panel = c.Context
 	}
@@ -92,7 +99,8 @@ func (s Search) Observe(c *dom.Control) *Seen {
 		identity := t.identity()
 		if identity == own.identity() {
 			clues = except(clues, cluesOf(t, s.Query))
-			seen.Own, seen.Twins = clues, seen.Twins || other.Fits || seen.Loose
+			seen.Own = clues
+			seen.Twins = seen.Twins || other.Fits || seen.Loose
 			continue
 		}
 		seen.Keys = except(seen.Keys, keysOf(t, s.Query))
@@ -104,18 +112,32 @@ func (s Search) Observe(c *dom.Control) *Seen {
 			seen.Mates = append(seen.Mates, identity)
 		}
 	}
-	seen.Neighbours, seen.Mates = first(slices.Concat(alike, near), maxNeighbours), first(seen.Mates, maxMates)
-
-	// Today's only row is not tomorrow's, unless the description names the row itself.
-	var marks []string
-	switch {
-	case c.Row != "" && (seen.Twins || !s.scoped(c)):
-		marks = except(s.Marks(c), query.Words(c.Name))
-	case seen.Twins:
+	seen.Neighbours = first(slices.Concat(alike, near), maxNeighbours)
+	seen.Mates = first(seen.Mates, maxMates)
+	seen.Marks = s.marksOf(c, seen.Twins)
+	if seen.Twins && c.Row == "" {
 		seen.Place = s.placeOf(c)
 	}
-	seen.Marks = marks[:min(len(marks), maxMarks)]
 	return seen
+}
+
+// marksOf returns the words beside c's label that it must keep.
+func (s Search) marksOf(c *dom.Control, twins bool) []string {
+	marks := except(s.saidOfPlace(c.Name+" "+c.Row), query.Words(c.Label))
+	// Today's only row is not tomorrow's, unless the description or the label names the row itself.
+	if c.Row != "" && (twins || !s.scoped(c) && !s.namesItsRow(c)) {
+		apart := except(s.Marks(c), query.Words(c.Name))
+		marks = append(marks, apart[:min(len(apart), maxMarks)]...)
+	}
+	return first(marks, len(marks))
+}
+
+// namesItsRow reports whether c's label is its row's own: it leads the row, or other rows have others in its place.
+func (s Search) namesItsRow(c *dom.Control) bool {
+	leads := c.Label != "" && strings.HasPrefix(c.Row, c.Label)
+	return leads || c.Role == "link" && strings.Contains(c.Row, c.Label) && slices.ContainsFunc(s.others(c), func(other *dom.Control) bool {
+		return other.Row != c.Row && slices.Equal(other.Path, c.Path)
+	})
 }
 
 // Marks returns the words of c's row or title that its twins lack.
@@ -129,10 +151,14 @@ func (s Search) Marks(c *dom.Control) []string {
 	return marks
 }
 
-// lasting returns t without what says only how it is styled.
-func lasting(t Traits) Traits {
+// lasting returns t without what may be a style, a state or a secret.
+func (s Search) lasting(t Traits) Traits {
 	t.Classes, t.Attributes = "", maps.Clone(t.Attributes)
-	maps.DeleteFunc(t.Attributes, func(name, value string) bool { return name != "type" && !identifies(name, value) })
+	maps.DeleteFunc(t.Attributes, func(name, value string) bool {
+		unknown := strings.HasPrefix(name, "data-") && !naming.MatchString(name)
+		telltale := familyOf(t.Role) == pressed && (shares(telling(value), telling(t.Name)) || len(s.said(name+" "+value)) > 0)
+		return name != "type" && (!identifies(name, value) || unknown && !telltale)
+	})
 	return t
 }
 
@@ -177,13 +203,18 @@ func dangersOf(c *dom.Control) []string {
 }
 
 // Outdates reports whether now, which is the same element, is worth storing in
-// the place of the past: it has gained twins, or a new label. A label that the
-// description never named is data, which may differ on every run.
+// the place of the past: it has gained twins, or it was renamed. A label that the
+// description does not spell is data, and the opposite one is a state.
 func (s Search) Outdates(now *Seen) bool {
 	was := s.Past
-	if was == nil || now.Twins && !was.Twins {
+	switch {
+	case was == nil:
+		return true
+	case was.Language != now.Language && was.Language != "":
+		return false
+	case now.Twins && !was.Twins:
 		return true
 	}
-	named := shares(query.Words(s.Query.Main.Label), query.Words(uncounted(was.Name+" "+now.Name)))
-	return named && uncounted(was.Name) != uncounted(now.Name)
+	renamed := s.spells(was.Name) != s.spells(now.Name) && !slices.Equal(s.said(was.Name), s.said(now.Name))
+	return renamed && !was.Plain && query.Opposed(was.Name, now.Name) == ""
 }

@@ -4,6 +4,7 @@ package heal
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,6 +27,8 @@ type Traits struct {
 	// Zone is the part of the page, and Title that of its card, form or section.
 	Zone  string `json:"zone,omitempty"`
 	Title string `json:"title,omitempty"`
+	// Language is the one that the page declares for it, without its region.
+	Language string `json:"language,omitempty"`
 
 	Tag        string            `json:"tag"`
 	ID         string            `json:"id,omitempty"`
@@ -38,7 +41,11 @@ type Traits struct {
 func TraitsOf(c *dom.Control) Traits {
 	t := Traits{
 		Role: c.Role, Name: c.Label, Icon: iconOf(c.Pictures, c.Bare), Looks: c.Looks, Bare: c.Bare, Zone: c.Zone, Title: c.Title,
-		Tag: c.Tag, ID: stable(c.HTMLID), Classes: strings.Join(c.Classes, " "), Attributes: c.Attributes,
+		Language: c.Language, Tag: c.Tag, ID: stable(c.HTMLID), Classes: strings.Join(c.Classes, " "), Attributes: c.Attributes,
+	}
+	if href := c.Attributes["href"]; href != "" && href != c.Address {
+		t.Attributes = maps.Clone(c.Attributes)
+		t.Attributes["href"] = c.Address
 	}
 	steps := make([]string, len(c.Path))
 	for i, step := range c.Path {
@@ -103,28 +110,39 @@ func uncounted(text string) string {
 	return strings.Join(slices.DeleteFunc(query.Words(text), func(word string) bool { return !strings.ContainsFunc(word, unicode.IsLetter) }), " ")
 }
 
-// reworded reports whether c's label is t's with a small change: another ending
-// to a long word or, on a field or beside the same icon, one more word at the end.
+// addsNothing are the words that a field's label may gain at its end and ask for the same.
+const addsNothing = "address number"
+
+// reworded reports whether c's label is t's with a small change: the plural or the
+// adjective of a long word, "Email address" for "Email", or one more word beside the same icon.
 func (t Traits) reworded(c *dom.Control) bool {
-	const stem, ending = 6, 2 // letters
 	short, long := query.Words(t.Name), query.Words(c.Label)
 	if len(short) > len(long) {
 		short, long = long, short
 	}
-	inflected := func(a, b string) bool {
-		return a == b || min(len(a), len(b)) >= stem && max(len(a), len(b))-min(len(a), len(b)) <= ending && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
-	}
+	numbered := strings.ContainsFunc(t.Name+c.Label, unicode.IsDigit)
 	switch {
-	case len(short) == 0, familyOf(t.Role) != familyOf(c.Role), !slices.EqualFunc(short, long[:len(short)], inflected):
+	case len(short) == 0, numbered, familyOf(t.Role) != familyOf(c.Role), !slices.EqualFunc(short, long[:len(short)], inflected):
 		return false
-	case strings.Join(short, " ") != uncounted(strings.Join(short, " ")), strings.Join(long, " ") != uncounted(strings.Join(long, " ")):
+	case len(long) == len(short):
+		return t.Role == c.Role
+	case len(long) > len(short)+1:
 		return false
-	case len(short) == len(long):
-		return true
+	case familyOf(t.Role) == field:
+		return query.Within(long[len(short)], addsNothing)
 	}
-	sameField := familyOf(t.Role) == field && t.Attributes["type"] == c.Attributes["type"]
-	sameLink := t.Role == "link" && !t.Bare && sameIcon(t.Icon, TraitsOf(c).Icon)
-	return len(long) == len(short)+1 && (sameField || sameLink)
+	return t.Role == "link" && !t.Bare && sameIcon(t.Icon, TraitsOf(c).Icon)
+}
+
+// inflected reports whether two words are one, but for an ending that leaves the sense.
+// "Archived" and "Follower" are other things than "Archive" and "Follow".
+func inflected(a, b string) bool {
+	const shortestStem = 6 // letters
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	ending, stemmed := strings.CutPrefix(b, a)
+	return a == b || stemmed && len(a) >= shortestStem && query.Within(ending, "s es al")
 }
 
 func shares(a, b []string) bool {

@@ -19,8 +19,12 @@ func (s Search) Excludes(c *dom.Control) string {
 	switch {
 	case was == nil:
 		return ""
-	case slices.Contains(was.Neighbours, TraitsOf(c).identity()):
+	case c.ID == s.Stray:
+		return "it is what the selector has drifted to"
+	case s.neighbour(c):
 		return "it was on the page beside the element that has gone"
+	case was.Plain && !s.names(was.Traits) && s.spells(c.Label):
+		return "it is a caption, and the element was a value"
 	case !includes(append(query.Dangers(was.Name), was.Dangers...), dangersOf(c)):
 		return "its icon, dialog or panel looks destructive, which the element's did not"
 	case !was.Plain && !c.Control && c.Role != was.Role:
@@ -45,7 +49,7 @@ func (s Search) misplaced(c *dom.Control) string {
 	was := s.Past
 	moved := was.Panel != c.Context && (c.Title == "" || was.Title != c.Title)
 	switch {
-	case !includes(query.Words(c.Context+" "+c.Row), was.Marks):
+	case !includes(wordsAround(c), was.Marks):
 		return fmt.Sprintf("it is not the one with %q", strings.Join(was.Marks, " "))
 	case moved && slices.Contains(c.Beside, was.Panel):
 		return fmt.Sprintf("the element was in %q, which is still there", was.Panel)
@@ -59,10 +63,15 @@ func (s Search) misplaced(c *dom.Control) string {
 	if local && was.Zone != "" && was.Zone != c.Zone {
 		return fmt.Sprintf("it is in the %s, and the element was in the %s", c.Zone, was.Zone)
 	}
-	if (local || was.Title != "" && c.Title != "") && s.otherSection(c) {
+	titled := was.Title != "" && c.Title != ""
+	if (local || titled) && s.otherSection(c, local && titled) {
 		return fmt.Sprintf("it is in another section, %q", cmp.Or(c.Title, c.Zone))
 	}
 	return ""
+}
+
+func wordsAround(c *dom.Control) []string {
+	return query.Words(strings.Join([]string{c.Name, c.Context, c.Row, c.Title, c.Zone}, " "))
 }
 
 // otherTwin returns why c may be another of the element's twins, or "".
@@ -79,7 +88,8 @@ func (s Search) otherTwin(c *dom.Control) string {
 
 // otherSection reports whether c's card or section is not the element's, even
 // under a new title: the old one is still there, or most of its controls are missing.
-func (s Search) otherSection(c *dom.Control) bool {
+// With strict set, a section that had no other controls is known by its title alone.
+func (s Search) otherSection(c *dom.Control, strict bool) bool {
 	was := s.Past
 	if query.Fold(was.Title) == query.Fold(c.Title) {
 		return false
@@ -93,7 +103,8 @@ func (s Search) otherSection(c *dom.Control) bool {
 			return true
 		}
 	}
-	return 2*len(missing) > len(was.Mates) && !query.NearMiss(was.Title, c.Title)
+	unknown := 2*len(missing) > len(was.Mates) || strict && len(was.Mates) == 0
+	return unknown && !query.NearMiss(was.Title, c.Title)
 }
 
 // Holds reports whether c is still the element that was seen, name and all.
@@ -108,8 +119,10 @@ func (s Search) fits(c *dom.Control) bool {
 	switch {
 	case c.Fits, was != nil && was.Loose:
 		return true
-	case was == nil, len(scopes) != 1, was.Role != c.Role:
+	case was == nil, was.Role != c.Role:
 		return false
+	case len(scopes) != 1:
+		return len(scopes) == 0 && was.former // version 1 knew fewer kinds
 	}
 	titled := c.Row == "" && was.Title == c.Title && query.Within(scopes[0].Label, query.Fold(c.Title))
 	return titled || s.singled(c)

@@ -45,6 +45,10 @@ type Control struct {
 	Zone string
 	// Title is that of the nearest card, form or section, and Row the text of the row that it acts on.
 	Title, Row string
+	// Address is its href with those parts of the query and fragment that say where it leads.
+	Address string
+	// Language is the one that is declared for it, without its region.
+	Language string
 }
 
 // Survey says what an outline is for. Its zero value lists every control.
@@ -130,10 +134,11 @@ func (e *Element) Inspect(ctx context.Context) (c *Control, err error) {
 
 // Selector returns the most durable selector that matches only e on the whole
 // page, or "" if there is none: by test id, role and name, label, text, then
-// CSS. With scoped set, one that names its row or panel comes first.
-func (e *Element) Selector(ctx context.Context, scoped bool) (string, error) {
+// CSS. With scoped set, one that names its row or panel comes first. Words
+// that the description has are preferred, and a number that it lacks is avoided.
+func (e *Element) Selector(ctx context.Context, scoped bool, description string) (string, error) {
 	var selectors []string
-	if err := e.view.call(ctx, 0, "selectorsFor", &selectors, object{"id": e.ID, "scoped": scoped}); err != nil {
+	if err := e.view.call(ctx, 0, "selectorsFor", &selectors, object{"id": e.ID, "scoped": scoped, "description": description}); err != nil {
 		return "", err
 	}
 	for _, selector := range selectors {

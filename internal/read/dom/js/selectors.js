@@ -88,36 +88,48 @@ function byAttributes(el, names) {
 const byText = (text, write) => (text && text.length <= 60 && !isSecret(text) ? [write(quote(text))] : []);
 const byClasses = (el, tag = el.localName) => classesOf(el).filter((name) => !UTILITY.test(name) && isLasting(name)).map((name) => `${tag}.${CSS.escape(name)}`);
 
+/** Reports whether a text has a number that the description lacks, which may be a count, a price or a time. */
+const hasLooseNumber = (text, description) => (text.match(/\d+/g) ?? []).some((number) => !description.includes(number));
+
 /** Lists the selectors that say which thing el is, the most durable first. None rests on a badge or on a secret. */
-function ownSelectors(el) {
+function ownSelectors(el, description) {
   const label = labelOf(el);
   const isPlain = label === nameOf(el);
   const icons = isBare(el) ? treeOf(el).elements.filter((e) => isShown(e) && !isBadge(e)).flatMap((e) => byClasses(e, '')) : [];
-  return [
-    ...byAttributes(el, TEST_IDS),
+  const byLabel = [
     ...byText(isPlain && roleOf(el) && label, (name) => `role=${roleOf(el)}[name=${name}]`),
     ...labelsOf(el).flatMap((tied) => byText(textOf(tied), (text) => `label=${text}`)),
     ...byText(isPlain && textOf(el), (text) => `text=${text}`),
+  ];
+  const byMarkup = [
     ...byAttributes(el, ['id', 'name', 'href']),
     ...byText(wordsOn(el), (text) => `${el.localName}:has(:text-is(${text}))`),
     ...byAttributes(el, el.getAttributeNames().filter((name) => HOOK.test(name) && !/^(dropdown|modal|tooltip|tab)$/.test(attr(el, name)))),
     ...icons.filter((name) => name.includes('-')).map((name) => `${el.localName}:has(${name})`),
   ];
+  const ordered = description && hasLooseNumber(label, description) ? [...byMarkup, ...byLabel] : [...byLabel, ...byMarkup];
+  return [...byAttributes(el, TEST_IDS), ...ordered];
 }
 
-/** Lists the texts that may name a row: its first few, which are in no button, badge or inner row. */
-function namesOfRow(row, el) {
+/** Matches a cell that numbers its row, or tells a time. */
+const FLEETING = /^\d{1,2}$|\d:\d\d|\bago$/;
+
+/** Lists the texts that may name a row: its first few, which are in no button, badge or inner row. What the description says leads. */
+function namesOfRow(row, el, description) {
   const isApart = (e) => e === row || isRow(e) || roleOf(e) === 'button' || e.control || e === el || (isBadge(e) && !isCell(e));
-  return unique(treeOf(row).texts.filter((node) => isWorded(node.data) && closest(parentOf(node), isApart) === row).slice(0, 4).map((node) => tidy(node.data)));
+  const texts = treeOf(row).texts.filter((node) => isWorded(node.data) && closest(parentOf(node), isApart) === row);
+  const doubt = (name) => (description.toLowerCase().includes(name.toLowerCase()) ? 0 : 1 + FLEETING.test(name));
+  const names = unique(texts.slice(0, 4).map((node) => tidy(node.data)));
+  return description ? names.toSorted((a, b) => doubt(a) - doubt(b)) : names;
 }
 
 /** Lists selectors for what el belongs to: its row, its card by its title, and what has a test id or an id. */
-function holderSelectors(el) {
+function holderSelectors(el, description) {
   const [row, home] = [rowAround(el), homeOf(el)];
   const found = [];
   for (let e = parentOf(el); e && !isPage(e); e = parentOf(e)) {
     const kinds = e === row ? [e.localName] : [...byClasses(e).slice(0, 1), e.localName];
-    const names = e === row ? namesOfRow(e, el) : e === home.holder ? [home.title] : [];
+    const names = e === row ? namesOfRow(e, el, description) : e === home.holder ? [home.title] : [];
     const named = names.flatMap((name) => kinds.flatMap((kind) => byText(name, (text) => `${kind}:has(:text-is(${text}))`)));
     found.push(...byAttributes(e, TEST_IDS), ...named, ...byAttributes(e, ['id']));
   }
@@ -141,13 +153,13 @@ function positionOf(el) {
 }
 
 /** Lists a few selectors that match only the element in this frame, the most durable first. */
-function selectorsFor({id, scoped}) {
+function selectorsFor({id, scoped, description}) {
   const el = elementOf(id);
   if (!el) return [];
-  const own = ownSelectors(el);
+  const own = ownSelectors(el, description);
   const kinds = [...byClasses(el), roleOf(el) ? `role=${roleOf(el)}` : el.localName];
   const inside = (holders, selectors) => holders.flatMap((holder) => selectors.map((s) => `${holder} >> ${s}`));
-  const [holders, layout] = [holderSelectors(el), layoutSelectors(el)];
+  const [holders, layout] = [holderSelectors(el, description), layoutSelectors(el)];
   const isSole = (selector) => {
     const matches = elementsMatching(selector).filter((e) => e === el || faceOf(e) || revealerOf(e));
     return matches.length === 1 && matches[0] === el;

@@ -93,7 +93,7 @@ const homeOf = memo((el) => {
   if (!holder || holder === document.documentElement) return {title: ''};
   const heading = headingsIn(holder).findLast((h) => h !== el && h.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
   const isDialog = landmarkOf(holder) === 'dialog';
-  const mayBeTitled = isDialog || !(isPage(holder) || landmarkOf(holder) || isRow(holder) || isWidget(holder));
+  const mayBeTitled = isDialog || !(isPage(holder) || landmarkOf(holder) || isRow(holder) || isWidget(holder) || holder.closest('label'));
   const titleOfHolder = () => (isContainer(holder) && roleOf(holder) !== 'navigation' && givenNameOf(holder)) || ((isDialog || isCardLike(holder)) && leadOf(holder));
   const title = (heading && wordsOn(heading)) || (mayBeTitled && titleOfHolder());
   if (title) return {holder, title};
@@ -110,6 +110,18 @@ function rowAround(el) {
 
 const rowWordsOf = memo((row) => gather(row, (e) => isSeen(e) && roleOf(e) !== 'button' && !e.control && !(isBadge(e) && COUNT.test(textOf(e)) && roleOf(row) !== 'row')));
 
+/** A parameter that says where a link leads: a word or a small number, under a name that suggests no secret. */
+const LEADING = /^(?![^=]*(token|key|secret|pass|auth|sig|session|code))[^=]*=([a-z_-]{1,20}|\d{1,5})$/;
+
+/** Returns el's href without the parameters that may be secret or differ on every load. */
+function addressOf(el) {
+  const href = [el, ...hostsOf(el)].map((e) => attr(e, 'href')).find(Boolean) ?? '';
+  const parts = href.split(/(?=[?&#])/).filter((part, i) => !part.includes('=') ? i === 0 || part.startsWith('#') : LEADING.test(part));
+  return clipText(parts.join(''), 80);
+}
+
+const languageOf = (el) => (closest(el, (e) => e.lang)?.lang ?? '').split('-')[0].toLowerCase();
+
 /** Describes what el is known by, with no text that is secret. */
 function traitsOf(el) {
   const row = rowAround(el);
@@ -118,5 +130,6 @@ function traitsOf(el) {
   return {
     label: isSecret(nameOf(el)) ? '' : clipText(labelOf(el), 120), bare: isBare(el), pictures: isControl(el) && !isField(el) ? picturesOn(el) : [],
     zone: zoneOf(parentOf(el)) || 'content', title: clipText(unlessMasked(homeOf(el).title), 80), row: clipText(unlessMasked(told), 160),
+    address: addressOf(el), language: languageOf(el),
   };
 }
