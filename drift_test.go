@@ -125,6 +125,14 @@ func TestWhatIsDrift(t *testing.T) {
 				`<header><form><h2>News</h2><input placeholder=Email></form></header><main><h2>Log in</h2><input t=it placeholder=Email></main>`},
 			// The description does not say which of the two it means.
 			{"my mail", "li:first-child a", `<aside><li><a href=/in>Inbox</a></aside>`, `<aside><li><a href=/d>Drafts</a><li><a href=/in>Inbox</a></aside>`},
+			{"the button that closes it", "button:first-child", `<p><button>Cancel</button><button>Delete</button>`, `<p><button>Delete</button><button>Cancel</button>`},
+			{"the submit button", ".main", `<button class=main>Join</button>`, `<button class=main>Delete draft</button><button>Join</button>`},
+			{"the basket button", "#ember12", `<button id=ember12>Cart</button>`, `<button id=ember12>Log out</button><button id=ember13>Cart</button>`},
+			{"Edit for the new user", "tr:last-child button", fmt.Sprintf(rows, "Ann", "", "Bo, New York", ""), fmt.Sprintf(rows, "Bo, New York", "", "Cy", "")},
+			// Part of a label, in either script, and a name with more said.
+			{"the email field", "(//input)[1]", `<input placeholder="E-mail address">`, `<input placeholder=Company><input t=it placeholder="E-mail address">`},
+			{"退出按钮", "button:first-child", `<p><button>退出登录</button>`, `<p><button>注销账号</button><button t=it>退出登录</button>`},
+			{"Buy for Phone 15", ".card:first-child button", fmt.Sprintf(cards, "Phone 15", "", "Tablet", ""), fmt.Sprintf(cards, "Phone 15 Pro", "", "Phone 15", " t=it")},
 		},
 		false: {
 			{"Save", "#save", `<button id=save>Save</button>`, `<button t=it id=save>Keep</button>`},
@@ -142,6 +150,10 @@ func TestWhatIsDrift(t *testing.T) {
 			{"the account menu", "li:last-child button", `<header><li><a href=/>Home</a><li><button>Ann</button></header>`, `<header><li><a href=/>Home</a><li><button t=it>Bo</button></header>`},
 			{"a product", "li:first-child a", `<li><a href=/a>Apples</a><li><a href=/b>Beans</a>`, `<li><a t=it href=/b>Beans</a><li><a href=/a>Apples</a>`},
 			{"the active tab", ".on", `<a class=on href=#a>Profile</a> <a href=#b>Billing</a>`, `<a href=#a>Profile</a> <a t=it class=on href=#b>Billing</a>`},
+			{"the selected delivery", ".on", `<a class=on href=#a>Standard delivery</a> <a href=#b>Express</a>`, `<a href=#a>Standard delivery</a> <a t=it class=on href=#b>Express</a>`},
+			{"a product link", "li:first-child a", `<li><a href=/a>Test product</a>`, `<li><a t=it href=/b>Cap</a><li><a href=/a>Test product</a>`},
+			{"a free seat", "button:first-child", `<p><button>A1</button><button>A2</button>`, `<p><button t=it>A2</button>`},
+			{"the Edit button of the last user", "tr:last-child button", fmt.Sprintf(rows, "Ann", "", "Bo, user", ""), fmt.Sprintf(rows, "Bo, user", "", "Cy", " t=it")},
 			{"the primary button", ".next", `<form><h2>Address</h2><button class=next>Next</button></form>`, `<form><h2>Review</h2><button t=it class=next>Finish</button></form>`},
 			{"the theme toggle", ".t", `<button class=t><i class="fa fa-moon"></i></button>`, `<button t=it class=t><i class="fa fa-sun"></i></button>`},
 			{"the follow toggle", ".t", `<button class=t>Follow</button>`, `<button t=it class=t>Unfollow</button>`},
@@ -179,6 +191,9 @@ func TestAReadIsNeverTakenBack(t *testing.T) {
 		want string
 	}{
 		{upgrade{"the active tab", ".on", `<a class=on href=#a>Profile</a> <a href=#b>Billing</a>`, `<a href=#a>Profile</a> <a class=on href=#b>Billing</a>`}, "Billing"},
+		{upgrade{"the active filter", ".on", `<a class=on href=#a>Active</a> <a href=#b>All</a>`, `<a href=#a>Active</a> <a class=on href=#b>All</a>`}, "All"},
+		{upgrade{"the unread mail", ".new", `<a class=new href=#a>Your bill</a>`, `<a href=#a>Your bill</a>`}, ""},
+		{upgrade{"the sum", "#sum", `<p>Net <b>$40</b><p>Gross <b id=sum>$45</b>`, `<p>Net <b>$45</b><p>Gross <b>$50</b>`}, ""},
 		{upgrade{"the crumb", "a:last-child", `<header><a href=/a>Shop</a></header>`, `<header><a href=/a>Shop</a> <a href=/b>Tea</a></header>`}, "Tea"},
 		{upgrade{"the Total", "tr:nth-child(2) td", fmt.Sprintf(table, "", ""), fmt.Sprintf(table, "<tr><th>Postage<td>$5", "")}, "$45"},
 		{upgrade{"Total", "#old", fmt.Sprintf(table, "", " id=old"), fmt.Sprintf(table, "", "")}, "$45"},

@@ -45,7 +45,10 @@ func TestRecordsStayQuiet(t *testing.T) {
 	assert.Len(t, first, 2)
 	assert.Equal(t, first, run(t.TempDir(), "green", "Save", 2, ""), "another branch, with another style")
 	assert.Equal(t, first, run(dir, "red", "Save", 3, "<a href=/me>Jo Random</a>"), "a rerun, with other data around it")
-	assert.NotEqual(t, first, run(dir, "red", "Keep", 3, ""), "a new label is worth a change")
+	renamed := run(dir, "red", "Keep", 3, "")
+	assert.NotEqual(t, first, renamed, "a new label is worth a change")
+	assert.Equal(t, renamed, run(dir, "red", "Save", 4, ""), "but only once")
+	assert.Equal(t, renamed, run(dir, "red", "Keep", 5, ""))
 
 	for _, u := range []upgrade{
 		{"the order link", "#it", `<a id=it href=#>Order KQZ</a>`, `<a id=it href=#>Order PWM</a>`},

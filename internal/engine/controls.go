@@ -18,7 +18,7 @@ func (p *Page) Outline(ctx context.Context, s dom.Survey) (dom.Listing, error) {
 	for _, c := range listing.Controls {
 		for _, m := range p.client.cfg.MaskBoxes {
 			if level := c.Box.Y < m.Y+m.H && m.Y < c.Box.Y+c.Box.H; level {
-				c.Context, c.Title, c.Row = "", "", ""
+				c.Context, c.Title, c.Row, c.Cells = "", "", "", nil
 				if c.Box.X < m.X+m.W && m.X < c.Box.X+c.Box.W {
 					c.Name, c.Label, c.Address, c.Attributes, c.Pictures = "", "", "", nil, nil
 				}
@@ -196,8 +196,8 @@ func (l *lookup) keep(ctx context.Context, c *dom.Control, found *Found) (string
 	if found.Source == fallback.Outline {
 		r.Confidence = found.Confidence
 	}
-	// An answer by order or colour would not hold when the page changes around it.
-	if found.Element != nil && !l.query.Ranks() {
+	// An answer by order, colour or state would not hold when the page changes around it.
+	if found.Element != nil && !l.query.Ranks() && !l.judge().Forgets() {
 		l.put(ctx, r)
 	}
 	return selector, nil

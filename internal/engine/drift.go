@@ -96,7 +96,11 @@ func (l *lookup) noteWorking(ctx context.Context, c *dom.Control, again bool) {
 		return
 	}
 	seen, err := l.observe(ctx, c)
-	if err != nil || !l.judge().Outdates(seen) {
+	if err != nil {
+		return
+	}
+	seen = l.judge().Revised(seen)
+	if seen == nil {
 		return
 	}
 	if heal.Unread(c) && l.readIcons(ctx) == nil {

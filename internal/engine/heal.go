@@ -79,7 +79,7 @@ func (l *lookup) trySelector(ctx context.Context) (found *Found, final bool, err
 	}
 	reason := l.trace.Drifts[len(l.trace.Drifts)-1].String()
 	if drift == heal.Doubtful {
-		reason += ", and the description does not say which is meant"
+		reason += "; the description names neither, so give the label, order or state that is meant"
 	}
 	l.dom = dom.Result{Status: resolve.Absent, Surfaces: l.dom.Surfaces}
 	l.say(fallback.Verdict{Rung: fallback.Selector, Outcome: fallback.NotFound, Reason: reason})
@@ -128,7 +128,7 @@ func (l *lookup) heal(ctx context.Context) (found *Found, err error) {
 // outdone returns why c, which the description singles out, gives way to a
 // control that is more like the element, or "".
 func (l *lookup) outdone(c *dom.Control) string {
-	if l.past == nil || l.query.Ranks() || l.judge().Holds(c) {
+	if l.past == nil || l.judge().Holds(c) {
 		return ""
 	}
 	if best, _ := l.judge().Similar(); best != nil && best.ID != c.ID && c.Control {

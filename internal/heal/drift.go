@@ -19,10 +19,17 @@ type Match struct {
 	Read bool
 }
 
-// positional matches a selector that counts its way to an element.
-var positional = regexp.MustCompile(`:(nth|first|last)-|\[\s*(\d+|last\(\).*?)\s*\]|\s[+~]\s|-sibling::`)
+var (
+	// positional matches a selector that counts its way to an element.
+	positional = regexp.MustCompile(`:(nth|first|last)-|\[\s*(\d+|(last|position)\(\).*?)\s*\]|[+~]\s*[^=\s]|-sibling::`)
+	// numbered matches an id that a counter may have made.
+	numbered = regexp.MustCompile(`#[\w-]*\d`)
+)
 
 func (m Match) counted() bool { return positional.MatchString(m.Selector) }
+
+// slips reports whether the selector would move to another control if one were added before it.
+func (m Match) slips() bool { return m.counted() || numbered.MatchString(m.Selector) }
 
 // Drift says whether a selector's match can be trusted.
 type Drift int
@@ -47,38 +54,74 @@ func driftIf(drifted bool) Drift {
 // Judge compares a selector's match with the element that last worked.
 func (s Search) Judge(m Match) Drift {
 	was := s.Past
-	switch {
-	case was == nil, was.translated(m.Control):
+	if was == nil || s.translated(m.Control) || s.goesByState() && !m.slips() {
 		return Steady
-	case s.strayed(m.Control):
-		return Drifted
+	}
+	if drift := s.judgePlace(m.Control); drift != Steady {
+		return drift
+	}
+	switch {
 	case s.unchanged(m.Control):
 		return driftIf(s.usurps(m.Control))
-	case s.names(was.Traits):
-		return driftIf(s.belies(m))
+	case !s.names(was.Traits):
+		return s.judgeUnnamed(m)
+	case !s.belies(m):
+		return Steady
 	}
-	return s.judgeUnnamed(m)
+	// A class that moves along a list may be a state, and "the new card" may have been "New logo" by chance.
+	chance := !s.spells(was.Name) && !was.Bare && !m.slips() && isListed(m.Control)
+	if chance && s.rival(m.Control) != nil {
+		return Doubtful
+	}
+	return Drifted
 }
 
-// translated reports whether c is in another language, so that no words can be compared.
-func (t Traits) translated(c *dom.Control) bool {
-	return t.Language != "" && c.Language != "" && t.Language != c.Language
+// translated reports whether the page is in another language, so that no words can be compared.
+func (s Search) translated(c *dom.Control) bool {
+	declared := s.Past.Language != "" && c.Language != "" && s.Past.Language != c.Language
+	return declared && !s.neighbour(c) && s.rival(c) == nil
 }
 
-// strayed reports whether c is not in the row or the section that the description names.
-func (s Search) strayed(c *dom.Control) bool {
+// judgePlace judges whether c is in the row or the section that the description names.
+func (s Search) judgePlace(c *dom.Control) Drift {
 	was := s.Past
-	around := wordsAround(c)
+	if s.singled(c) {
+		return Steady
+	}
+	if s.outgrown(c) != "" {
+		return Drifted
+	}
+	marks := s.saidOfPlace(strings.Join(was.Marks, " "))
+	if lost := except(marks, wordsAround(c)); len(lost) > 0 {
+		return s.judgeLoss(lost)
+	}
 	switch {
-	case !includes(around, s.saidOfPlace(strings.Join(was.Marks, " "))):
-		return !s.singled(c)
-	case s.singled(c), s.scoped(c), !was.Twins && c.Row == "" && s.anchored(c):
-		return false
-	case len(s.Query.Main.Scopes) > 0 && !was.Loose:
-		return c.Row != "" || was.Title != c.Title || was.Zone != c.Zone
+	case s.scoped(c), !was.Twins && c.Row == "" && s.anchored(c):
+		return Steady
+	case len(s.Query.Main.Scopes) > 0 && !was.Loose && !s.floats():
+		return driftIf(c.Row != "" || was.Title != c.Title || was.Zone != c.Zone)
+	case s.misplaced(c) == "":
+		return Steady
 	}
 	// The words of a description that was not understood may still name a card.
-	return s.misplaced(c) != "" && !includes(around, s.saidOfPlace(was.Title+" "+was.Zone))
+	return s.judgeLoss(except(s.saidOfPlace(was.Title+" "+was.Zone), wordsAround(c)))
+}
+
+// judgeLoss judges words of the description that stood by the element and do not
+// stand by the match. The "new" of "the new user" may have been that of New York.
+func (s Search) judgeLoss(words []string) Drift {
+	was := s.Past
+	switch {
+	case len(words) == 0:
+		return Steady
+	case slices.ContainsFunc(words, s.stresses):
+		return Drifted
+	case s.floats():
+		return Steady
+	case covers(strings.Join(append([]string{was.Name, was.Title, was.Zone}, was.Marks...), " "), s.words()):
+		return Drifted
+	}
+	return Doubtful
 }
 
 // usurps reports whether c is a new field or icon of the element's name in
@@ -104,7 +147,7 @@ func (s Search) belies(m Match) bool {
 	fitting := s.described(c) && !s.opposed(c)
 	switch {
 	case fitting && !s.spells(was.Name): // the rest of the label is data
-		return s.displaced(m)
+		return s.displaced(m) && s.rival(c) != nil
 	case s.rival(c) != nil:
 		return true
 	case s.spells(c.Label) && !query.NearMiss(was.Name, c.Label): // "the Play/Pause button"
@@ -114,7 +157,7 @@ func (s Search) belies(m Match) bool {
 	case s.neighbour(c):
 		return true
 	case s.anchored(c), s.keyed(c):
-		return !includes(query.Dangers(was.Name), query.Dangers(c.Label))
+		return s.endangers(c)
 	case familyOf(was.Role) != familyOf(c.Role):
 		return true
 	case s.opposed(c):
@@ -137,29 +180,39 @@ func (s Search) rebuilt(c *dom.Control) bool {
 	return len(was.firmKeys()) > 0 || was.Bare || c.Bare || was.Icon != now.Icon || was.Path != now.Path || s.misplaced(c) != ""
 }
 
-// judgeUnnamed judges a match that differs from an element of which the description
-// names nothing. A selector that does not count may follow a state, as ".active" does.
+// judgeUnnamed judges a match that differs from an element whose label the description
+// does not go by. A selector that does not count may follow a state, as ".active" does.
 func (s Search) judgeUnnamed(m Match) Drift {
 	was, c := s.Past, m.Control
+	// "The button at the bottom" says where to look, and still means one command.
+	command := s.says("button") && s.Query.Main.Order == 0
 	switch {
-	case was.Plain, s.Query.Ranks(), s.names(TraitsOf(c)):
+	case was.Plain, s.floats() && !command, s.names(TraitsOf(c)) && !s.neighbour(c):
 		return Steady
 	case familyOf(was.Role) != familyOf(c.Role):
 		return Drifted
-	case !m.counted():
-		return Steady
 	case was.Bare && uncounted(was.Name) == "": // an icon is no data
-		return driftIf(!m.SameNode && !s.anchored(c) && !s.keyed(c) && !s.pictured(c))
+		same := m.SameNode || s.anchored(c) || s.keyed(c) || s.pictured(c)
+		return driftIf(m.counted() && !same)
 	case s.displaced(m):
+		return Doubtful
+	case m.Read || s.rival(c) == nil:
+		return Steady
+	case s.endangers(c), m.slips() && s.mentions(was.Name) && !s.described(c):
 		return Doubtful
 	}
 	return Steady
 }
 
+// endangers reports whether c looks destructive in a way that the element did not.
+func (s Search) endangers(c *dom.Control) bool {
+	return !includes(query.Dangers(s.Past.Name), query.Dangers(c.Label))
+}
+
 // displaced reports whether a selector has counted its way to another control
 // of a menu, a toolbar or a form. The items of a list may change places.
 func (s Search) displaced(m Match) bool {
-	if m.Read || !m.counted() {
+	if m.Read || !m.slips() {
 		return false
 	}
 	rival := s.rival(m.Control)
@@ -171,8 +224,12 @@ func (s Search) displaced(m Match) bool {
 
 // isListed reports whether c may be one of the things that the page lists.
 func isListed(c *dom.Control) bool {
-	item := c.Row != "" || c.Role == "link" || c.Role == "option" || slices.Contains(c.Path, "li")
-	return item && (c.Zone == "content" || c.Zone == "dialog")
+	inside := func(tag string) bool {
+		return slices.ContainsFunc(c.Path, func(step string) bool { return step == tag || strings.HasPrefix(step, tag+"#") })
+	}
+	item := c.Row != "" || c.Role == "option" || inside("li") || c.Role == "link" && !inside("form")
+	command := strings.HasPrefix(c.Role, "menuitem")
+	return item && !command && (c.Zone == "content" || c.Zone == "dialog")
 }
 
 // neighbour reports whether c stood beside the element.
@@ -194,5 +251,6 @@ func (s Search) opposed(c *dom.Control) bool {
 // described reports whether the description is as true of c as it was of the element.
 func (s Search) described(c *dom.Control) bool {
 	said := s.said(s.Past.Name)
-	return s.fits(c) && len(said) > 0 && includes(s.said(c.Label), said)
+	asMuch := len(said) > 0 && includes(s.said(c.Label), said)
+	return s.fits(c) && (asMuch || covers(c.Label, s.Query.Main.Label))
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/dom"
@@ -15,12 +16,15 @@ const (
 	maxNeighbours = 30
 	maxMates      = 4
 	maxMarks      = 3 // the first cells name a row; later ones hold its state
+	maxAliases    = 3
 )
 
 // Seen is an element as it last worked, and what told it from the others. It
 // holds nothing that a new style or another load of the page would change.
 type Seen struct {
 	Traits
+	// Aliases are the labels that it has shown since it had the one that the description spells.
+	Aliases []string `json:"aliases,omitempty"`
 	// Keys are the identifying attributes that no control of another name had.
 	Keys []string `json:"keys,omitempty"`
 	// Twins is set if the description fitted others of the same name too. Own are
@@ -29,6 +33,8 @@ type Seen struct {
 	Twins bool     `json:"twins,omitempty"`
 	Own   []string `json:"own,omitempty"`
 	Marks []string `json:"marks,omitempty"`
+	// Owner is the name of its row or card, if the description spells that and it had twins.
+	Owner string `json:"owner,omitempty"`
 	// Place is its order among the twins that have its zone and title, if no row tells them apart.
 	Place Place `json:"place,omitzero"`
 	// Neighbours were on the page beside it, so none of them is it.
@@ -115,6 +121,9 @@ func (s Search) Observe(c *dom.Control) *Seen {
 	seen.Neighbours = first(slices.Concat(alike, near), maxNeighbours)
 	seen.Mates = first(seen.Mates, maxMates)
 	seen.Marks = s.marksOf(c, seen.Twins)
+	if i := slices.IndexFunc(ownersOf(c), s.spells); i >= 0 && seen.Twins {
+		seen.Owner = ownersOf(c)[i]
+	}
 	if seen.Twins && c.Row == "" {
 		seen.Place = s.placeOf(c)
 	}
@@ -202,19 +211,33 @@ func dangersOf(c *dom.Control) []string {
 	return query.Dangers(text)
 }
 
-// Outdates reports whether now, which is the same element, is worth storing in
-// the place of the past: it has gained twins, or it was renamed. A label that the
-// description does not spell is data, and the opposite one is a state.
-func (s Search) Outdates(now *Seen) bool {
+// wentBy reports whether c has the element's name, or one that it has shown since.
+func (s *Seen) wentBy(c *dom.Control) bool {
+	return s.namesake(c) || slices.Contains(s.Aliases, c.Label)
+}
+
+// Revised returns what to store of now, which is the same element, or nil if the past will do.
+// Each change is made once, so that a toggle or a label that holds data leaves the record quiet.
+func (s Search) Revised(now *Seen) *Seen {
 	was := s.Past
 	switch {
 	case was == nil:
-		return true
-	case was.Language != now.Language && was.Language != "":
-		return false
+		return now
+	case was.Language != "" && was.Language != now.Language:
+		return nil
 	case now.Twins && !was.Twins:
-		return true
+		return now
+	case was.Plain, s.goesByState(), s.spells(was.Name) == s.spells(now.Name):
+		return nil
+	case s.spells(now.Name):
+		return now
 	}
-	renamed := s.spells(was.Name) != s.spells(now.Name) && !slices.Equal(s.said(was.Name), s.said(now.Name))
-	return renamed && !was.Plain && query.Opposed(was.Name, now.Name) == ""
+	counted := strings.ContainsFunc(now.Name, unicode.IsDigit)
+	known := slices.Contains(was.Aliases, now.Name) || len(was.Aliases) == maxAliases
+	if now.Name == "" || counted || known || query.Opposed(was.Name, now.Name) != "" {
+		return nil
+	}
+	renamed := *now
+	renamed.Name, renamed.Aliases = was.Name, append(slices.Clone(was.Aliases), now.Name)
+	return &renamed
 }

@@ -26,7 +26,7 @@ func (s Search) points(c *dom.Control) float64 {
 	akin := was.Plain || familyOf(was.Role) == familyOf(c.Role)
 	var points float64
 	switch {
-	case akin && was.namesake(c):
+	case akin && was.wentBy(c):
 		points = 2
 	case was.reworded(c), s.pictured(c):
 		points = 1
@@ -50,6 +50,9 @@ func (s Search) Similar() (*dom.Control, fallback.Verdict) {
 	type scored struct {
 		*dom.Control
 		fallback.Candidate
+	}
+	if s.Forgets() {
+		return nil, fallback.Verdict{Outcome: fallback.NotFound, Reason: "the description goes by order or by state, so the element that last worked may not be the one"}
 	}
 	var passed, failed []scored
 	for _, c := range s.Controls {

@@ -48,7 +48,9 @@ func (s Search) redrawn(c *dom.Control) bool {
 func (s Search) misplaced(c *dom.Control) string {
 	was := s.Past
 	moved := was.Panel != c.Context && (c.Title == "" || was.Title != c.Title)
-	switch {
+	switch longer := s.outgrown(c); {
+	case longer != "":
+		return fmt.Sprintf("it belongs to %q, not to %q", longer, was.Owner)
 	case !includes(wordsAround(c), was.Marks):
 		return fmt.Sprintf("it is not the one with %q", strings.Join(was.Marks, " "))
 	case moved && slices.Contains(c.Beside, was.Panel):
@@ -68,6 +70,25 @@ func (s Search) misplaced(c *dom.Control) string {
 		return fmt.Sprintf("it is in another section, %q", cmp.Or(c.Title, c.Zone))
 	}
 	return ""
+}
+
+// ownersOf lists the texts that may name what c belongs to.
+func ownersOf(c *dom.Control) []string { return append(slices.Clone(c.Cells), c.Title) }
+
+// outgrown returns the name of c's row or card if that is the one described with more
+// said, as "iPhone 15 Case" is to "iPhone 15", or "".
+func (s Search) outgrown(c *dom.Control) string {
+	owner := s.Past.Owner
+	var longer string
+	for _, name := range ownersOf(c) {
+		if query.SameLabel(owner, name) {
+			return ""
+		}
+		if len(name) > len(owner) && query.NearMiss(owner, name) {
+			longer = name
+		}
+	}
+	return longer
 }
 
 func wordsAround(c *dom.Control) []string {
@@ -150,7 +171,7 @@ func (s Search) Contradicts(c *dom.Control) string {
 	switch {
 	case !s.fits(c):
 		return "it is of another kind, or outside the scope"
-	case c.Label != "" && q.Main.Label == query.Fold(c.Label), was != nil && was.namesake(c):
+	case c.Label != "" && q.Main.Label == query.Fold(c.Label), was != nil && was.wentBy(c):
 		return ""
 	case q.Main.Quoted:
 		return "it does not have the quoted label"

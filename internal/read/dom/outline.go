@@ -45,6 +45,8 @@ type Control struct {
 	Zone string
 	// Title is that of the nearest card, form or section, and Row the text of the row that it acts on.
 	Title, Row string
+	// Cells are the first few texts of that row.
+	Cells []string
 	// Address is its href with those parts of the query and fragment that say where it leads.
 	Address string
 	// Language is the one that is declared for it, without its region.

@@ -107,6 +107,8 @@ function ownSelectors(el, description) {
     ...byAttributes(el, el.getAttributeNames().filter((name) => HOOK.test(name) && !/^(dropdown|modal|tooltip|tab)$/.test(attr(el, name)))),
     ...icons.filter((name) => name.includes('-')).map((name) => `${el.localName}:has(${name})`),
   ];
+  const isValue = description && !isControl(el) && !description.toLowerCase().includes(label.toLowerCase());
+  if (isValue) return byAttributes(el, [...TEST_IDS, 'id', 'name']);
   const ordered = description && hasLooseNumber(label, description) ? [...byMarkup, ...byLabel] : [...byLabel, ...byMarkup];
   return [...byAttributes(el, TEST_IDS), ...ordered];
 }

@@ -122,14 +122,25 @@ function addressOf(el) {
 
 const languageOf = (el) => (closest(el, (e) => e.lang)?.lang ?? '').split('-')[0].toLowerCase();
 
+/** The most characters of a value's caption. */
+const LONGEST_VALUE_CAPTION = 40;
+
+/** Returns the short text that stands just before a value, which is to it what a row is to a button. */
+function captionBefore(el) {
+  let node = el.previousSibling;
+  while (node && !(isElement(node) || (isText(node) && node.data.trim()))) node = node.previousSibling;
+  const text = !node ? '' : isText(node) ? tidy(node.data) : textOf(node);
+  return hasLetter(text) && text.length <= LONGEST_VALUE_CAPTION ? text : '';
+}
+
 /** Describes what el is known by, with no text that is secret. */
 function traitsOf(el) {
   const row = rowAround(el);
-  const rowText = row ? rowWordsOf(row) : '';
+  const rowText = row ? rowWordsOf(row) : isControl(el) ? '' : captionBefore(el);
   const told = row && isSecret(rowText) ? tidy(treeOf(row).texts.map((node) => unlessMasked(tidy(node.data))).join(' ')) : rowText;
   return {
     label: isSecret(nameOf(el)) ? '' : clipText(labelOf(el), 120), bare: isBare(el), pictures: isControl(el) && !isField(el) ? picturesOn(el) : [],
     zone: zoneOf(parentOf(el)) || 'content', title: clipText(unlessMasked(homeOf(el).title), 80), row: clipText(unlessMasked(told), 160),
-    address: addressOf(el), language: languageOf(el),
+    cells: row ? namesOfRow(row, el, '').map((name) => clipText(unlessMasked(name), 80)) : [], address: addressOf(el), language: languageOf(el),
   };
 }
