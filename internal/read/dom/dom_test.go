@@ -122,7 +122,7 @@ func TestSelectors(t *testing.T) {
 	} {
 		r, err := dom.Page{Tab: tab}.Select(t.Context(), selector, dom.NeedVisible, nil)
 		if assert.Equal(t, want, outcome(t, r, err), selector) && r.Status == resolve.Found {
-			written, err := r.Element.Selector(t.Context(), false)
+			written, err := r.Element.Selector(t.Context(), false, "")
 			require.NoError(t, err)
 			r, err = dom.Page{Tab: tab}.Select(t.Context(), written, dom.NeedVisible, nil)
 			assert.Equal(t, want, outcome(t, r, err), written)
