@@ -14,6 +14,10 @@ func TestWhatAnElementIsKnownBy(t *testing.T) {
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, stillPage)
 	const tools = `<p><button%s><i class="%[3]s-trash"></i></button><p><button%[2]s><i class="%[3]s-trash"></i></button>`
+	const (
+		alerts = `<div class=box><p>%s</p><button%s>Close</button></div><div class=box><p>%s</p><button%s>Close</button></div>`
+		editor = `<div class=box><button%s aria-label=Bold><i></i></button><div style="height: 300px"></div><p>%s</div>`
+	)
 	for _, c := range []struct {
 		upgrade
 		patch string
@@ -40,7 +44,12 @@ func TestWhatAnElementIsKnownBy(t *testing.T) {
 		{upgrade{"my address", "#old", `<input id=old placeholder=Email>`, `<input t=it placeholder="Email address">`}, `role=textbox[name="Email address"]`},
 		{upgrade{"my secret", "#old", `<input id=old placeholder=Password>`, `<input placeholder="New password">`}, ""},
 		{upgrade{"Publish", "#old", `<button id=old>Publish</button>`, `<button>Publish later</button>`}, ""},
+		{upgrade{"Table List", "#old", `<a id=old href=tables.html>Table List</a>`, `<a t=it href=/pages/tables.html>Tables</a>`}, `role=link[name="Tables"]`},
+		{upgrade{"Table List", "#old", `<a id=old href=tables.html>Table List</a>`, `<a href=/seating>Tables</a>`}, ""},
+		{upgrade{"the discount", "#old", `<input id=old aria-label=Coupon>`, `<input t=it aria-label="Coupon (optional)">`}, `role=textbox[name="Coupon (optional)"]`},
 		// Twins.
+		{upgrade{"dismiss the warning", "#old", fmt.Sprintf(alerts, "Success -", "", "Warning -", " id=old"), fmt.Sprintf(alerts, "A warning for you", " t=it", "A success", "")},
+			`div.box:has(:text-is("A warning for you")) >> role=button[name="Close"]`},
 		{upgrade{"More", "#old", `<a href=/a>More</a> <a id=old href=/b>More</a>`, `<p><a t=it href=./b>More</a> <a href=./c>More</a> <a href=./a>More</a>`}, `a[href="./b"]`},
 		{upgrade{"More", "#old", `<a href=/a>More</a> <a id=old href=/b>More</a>`, `<a href=/a>More</a> <a href=/c>More</a>`}, ""},
 		{upgrade{"More", "#old", `<div class=box><h3>9</h3><p>Sales</p><a href=#>More</a></div><div class=box><h3>5</h3><p>Orders</p><a id=old href=#>More</a></div>`,
@@ -51,6 +60,7 @@ func TestWhatAnElementIsKnownBy(t *testing.T) {
 		{upgrade{"Edit in the row of Bo", "#old", `<table><tr><td>Paid<td>Al<td><button>Edit</button><tr><td>Due<td>Bo<td><button id=old>Edit</button></table>`,
 			`<table><tr><td>Paid<td>Al<td><button>Edit</button><tr><td>Due<td>Bo<td><button t=it>Edit</button></table>`}, `tr:has(:text-is("Bo")) >> role=button[name="Edit"]`},
 		// Regions.
+		{upgrade{"Bold", "#old", fmt.Sprintf(editor, " id=old", "10 words"), fmt.Sprintf(editor, " t=it", "Press F1 for help")}, `role=button[name="Bold"]`},
 		{upgrade{"Email", "#old", `<form><h2>Reset password</h2><input id=old placeholder=Email></form>`, `<form><h2>Newsletter</h2><input placeholder=Email></form>`}, ""},
 		{upgrade{"Search", "#old", `<aside><input id=old name=search placeholder=Search></aside>`, `<main><input name=search placeholder=Search></main>`}, ""},
 		{upgrade{"Email", "#old", `<form><h2>Shipping</h2><input placeholder=Street><input id=old placeholder=Email></form>`, `<form><h2>Newsletter</h2><input placeholder=Email></form>`}, ""},

@@ -157,8 +157,7 @@ func TestUpgrades(t *testing.T) {
 		floor          figures // Leaning is a ceiling
 	}{
 		{"open", `^(AdminLTE|Swagger UI|SB Admin 6)`, figures{Broken: 78, Healed: 77, Leaning: 1, Intact: 18, Kept: 17, Gone: 13}},
-		{"tabler", `^Tabler`, figures{Broken: 28, Healed: 24, Leaning: 2, Intact: 2, Kept: 2, Gone: 7}},
-		{"held-out", `^SB Admin 2`, figures{Broken: 22, Healed: 17, Intact: 2, Kept: 1, Gone: 8}},
+		{"further", `^(Tabler|SB Admin 2|Material Dashboard|TinyMCE)`, figures{Broken: 85, Healed: 67, Leaning: 1, Intact: 9, Kept: 8, Gone: 25}},
 	} {
 		t.Run(set.name, func(t *testing.T) {
 			var mu sync.Mutex

@@ -23,10 +23,17 @@ func isOneOf(words string) func(string) bool {
 	return func(word string) bool { return query.Within(word, words) }
 }
 
-// telling returns the words of a text that are no fillers.
+// telling returns the words of a text that are no fillers. A symbol counts only where it stands alone.
 func telling(text string) []string {
-	return slices.DeleteFunc(query.Words(text), isOneOf(fillers))
+	words := query.Words(text)
+	isSymbol := func(word string) bool { return !strings.ContainsFunc(word, isAlphanumeric) }
+	if len(words) > 1 {
+		words = slices.DeleteFunc(words, isSymbol)
+	}
+	return slices.DeleteFunc(words, isOneOf(fillers))
 }
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // words returns those of the description, without the ending of "Ann's".
 func (s Search) words() string {
@@ -77,8 +84,9 @@ func (s Search) mentions(text string) bool { return len(s.saidOfPlace(text)) > 0
 
 // stresses reports whether the description gives a word as a name: with a capital or a digit, or in Chinese.
 func (s Search) stresses(word string) bool {
-	typed := strings.FieldsFunc(s.Query.Text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	return !slices.Contains(typed, word) || strings.ContainsFunc(word, unicode.IsDigit)
+	typed := strings.FieldsFunc(s.Query.Text, func(r rune) bool { return !isAlphanumeric(r) })
+	lower := slices.Contains(typed, word) || slices.Contains(typed, strings.TrimSuffix(word, "s"))
+	return !lower || strings.ContainsFunc(word, unicode.IsDigit)
 }
 
 var (

@@ -88,7 +88,8 @@ func (s Search) others(c *dom.Control) []*dom.Control {
 // wraps reports whether outer is only a clickable box around inner, and so no twin of it.
 func wraps(outer, inner *dom.Control) bool {
 	depth := len(outer.Path)
-	return outer.Label == inner.Label && depth < len(inner.Path) && slices.Equal(outer.Path, inner.Path[:depth]) && outer.Box.Contains(inner.Box.Center())
+	alike := outer.Label == inner.Label || inner.Label == "" && outer.Bare
+	return alike && depth < len(inner.Path) && slices.Equal(outer.Path, inner.Path[:depth]) && outer.Box.Contains(inner.Box.Center())
 }
 
 // Observe notes c, which the query describes, among the controls.
@@ -99,6 +100,10 @@ func (s Search) Observe(c *dom.Control) *Seen {
 		seen.Panel = c.Context
 	}
 	clues := cluesOf(own, s.Query)
+	times := map[string]int{}
+	for _, other := range s.others(c) {
+		times[TraitsOf(other).identity()]++
+	}
 	var alike, near []string
 	for _, other := range s.others(c) {
 		t := TraitsOf(other)
@@ -114,7 +119,8 @@ func (s Search) Observe(c *dom.Control) *Seen {
 			alike = append(alike, identity)
 		}
 		near = append(near, identity)
-		if t.Zone == own.Zone && t.Title == own.Title && !t.Bare && t.Name != "" {
+		distinct := t.Name != "" && (!t.Bare || times[identity] == 1) // every card may have a Collapse icon
+		if t.Zone == own.Zone && t.Title == own.Title && distinct {
 			seen.Mates = append(seen.Mates, identity)
 		}
 	}

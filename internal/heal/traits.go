@@ -113,8 +113,8 @@ func uncounted(text string) string {
 // addsNothing are the words that a field's label may gain at its end and ask for the same.
 const addsNothing = "address number"
 
-// reworded reports whether c's label is t's with a small change: the plural or the
-// adjective of a long word, "Email address" for "Email", or one more word beside the same icon.
+// reworded reports whether c's label is t's with a small change: the plural or the adjective of a
+// long word, "Email address" for "Email", or a word more or less on a link that shows itself to be the same.
 func (t Traits) reworded(c *dom.Control) bool {
 	short, long := query.Words(t.Name), query.Words(c.Label)
 	if len(short) > len(long) {
@@ -122,16 +122,27 @@ func (t Traits) reworded(c *dom.Control) bool {
 	}
 	numbered := strings.ContainsFunc(t.Name+c.Label, unicode.IsDigit)
 	switch {
-	case len(short) == 0, numbered, familyOf(t.Role) != familyOf(c.Role), !slices.EqualFunc(short, long[:len(short)], inflected):
+	case len(short) == 0, len(long) > len(short)+1, numbered, familyOf(t.Role) != familyOf(c.Role):
 		return false
 	case len(long) == len(short):
-		return t.Role == c.Role
-	case len(long) > len(short)+1:
-		return false
+		return t.Role == c.Role && slices.EqualFunc(short, long, inflected)
 	case familyOf(t.Role) == field:
-		return query.Within(long[len(short)], addsNothing)
+		return slices.Equal(short, long[:len(short)]) && query.Within(long[len(short)], addsNothing)
 	}
-	return t.Role == "link" && !t.Bare && sameIcon(t.Icon, TraitsOf(c).Icon)
+	singular := func(a, b string) bool { return strings.TrimSuffix(a, "s") == strings.TrimSuffix(b, "s") }
+	part := slices.EqualFunc(short, long[:len(short)], singular) || slices.EqualFunc(short, long[1:], singular)
+	now := TraitsOf(c)
+	samePage := t.page() != "" && t.page() == now.page()
+	return part && t.Role == "link" && !t.Bare && (sameIcon(t.Icon, now.Icon) || samePage)
+}
+
+// page returns the last part of t's address, which stays when the folders change, or "".
+func (t Traits) page() string {
+	href := t.Attributes["href"]
+	if !identifies("href", href) {
+		return ""
+	}
+	return href[strings.LastIndex(href, "/")+1:]
 }
 
 // inflected reports whether two words are one, but for an ending that leaves the sense.

@@ -55,9 +55,9 @@ func (s Search) misplaced(c *dom.Control) string {
 		return fmt.Sprintf("it is not the one with %q", strings.Join(was.Marks, " "))
 	case moved && slices.Contains(c.Beside, was.Panel):
 		return fmt.Sprintf("the element was in %q, which is still there", was.Panel)
-	case was.Twins && len(was.Marks) == 0:
+	case was.Twins && len(was.Marks) == 0 && !s.titledAlone(c):
 		return s.otherTwin(c)
-	case s.scoped(c) && !was.Loose, s.anchored(c):
+	case s.scoped(c) && !was.Loose, s.anchored(c), was.Twins && s.titledAlone(c):
 		return ""
 	}
 	// Words say what a link or a button does. A field or an icon takes its sense from where it is.
@@ -93,6 +93,18 @@ func (s Search) outgrown(c *dom.Control) string {
 
 func wordsAround(c *dom.Control) []string {
 	return query.Words(strings.Join([]string{c.Name, c.Context, c.Row, c.Title, c.Zone}, " "))
+}
+
+// titledAlone reports whether c, and none of its twins, is under the words that the description took from the element's title.
+func (s Search) titledAlone(c *dom.Control) bool {
+	said := s.saidOfPlace(s.Past.Title)
+	titled := func(c *dom.Control) bool { return includes(query.Words(c.Title), said) }
+	whole := len(said) > 0 && len(said) == len(telling(s.Past.Title))
+	if !whole || s.Past.Place.Of != 1 || !titled(c) {
+		return false
+	}
+	identity := TraitsOf(c).identity()
+	return !slices.ContainsFunc(s.others(c), func(other *dom.Control) bool { return titled(other) && TraitsOf(other).identity() == identity })
 }
 
 // otherTwin returns why c may be another of the element's twins, or "".

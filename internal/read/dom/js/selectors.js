@@ -94,10 +94,10 @@ const hasLooseNumber = (text, description) => (text.match(/\d+/g) ?? []).some((n
 /** Lists the selectors that say which thing el is, the most durable first. None rests on a badge or on a secret. */
 function ownSelectors(el, description) {
   const label = labelOf(el);
-  const isPlain = label === nameOf(el);
+  const isPlain = label === nameOf(el) || (label === nameOf(el).replace(ASIDE, '') && !/\d/.test(nameOf(el)));
   const icons = isBare(el) ? treeOf(el).elements.filter((e) => isShown(e) && !isBadge(e)).flatMap((e) => byClasses(e, '')) : [];
   const byLabel = [
-    ...byText(isPlain && roleOf(el) && label, (name) => `role=${roleOf(el)}[name=${name}]`),
+    ...byText(isPlain && roleOf(el) && nameOf(el), (name) => `role=${roleOf(el)}[name=${name}]`),
     ...labelsOf(el).flatMap((tied) => byText(textOf(tied), (text) => `label=${text}`)),
     ...byText(isPlain && textOf(el), (text) => `text=${text}`),
   ];

@@ -19,11 +19,14 @@ const wordsOn = memo((el) => (isField(el) ? '' : gather(el, (e) => isSeen(e) && 
 /** Reports whether el is a control that shows a picture or a symbol, and no words. */
 const isBare = (el) => isControl(el) && !isField(el) && el.localName !== 'input' && !isWorded(wordsOn(el)) && !hasLetter(textOf(el));
 
-/** Returns el's name without its badges, and without a count in brackets. A tag that is all of the name stays. */
+/** Matches what ends a label in brackets and is no part of it: a count, a shortcut, or whether a field is required. */
+const ASIDE = /(?<=\p{L})\s*\((\d*\+?|optional|required|(ctrl|cmd|alt|shift|meta|[⌘⌥⇧])[^)]*)\)$/iu;
+
+/** Returns el's name without its badges or an aside. A tag that is all of the name stays. */
 function labelOf(el) {
   const badges = isNamedByContent(el) && textLength(el) <= 200 ? treeOf(el).elements.filter(isBadge).map(textOf) : [];
   const without = (name, badge) => tidy(name.replace(new RegExp(`(.*)(?<!\\d)${badge.replace(/[^\p{L}\p{N}]/gu, '\\$&')}(?!\\d)`), '$1'));
-  const label = badges.reduce(without, nameOf(el)).replace(/(?<=\p{L})\s*\(\d*\+?\)$/u, '');
+  const label = badges.reduce(without, nameOf(el)).replace(ASIDE, '');
   return label || badges.find((badge) => !COUNT.test(badge)) || (badges.length ? tooltipOf(el) : '');
 }
 
@@ -41,7 +44,7 @@ function picturesOn(el) {
   return [...unique(names), ...unique(parts.map((e) => attr(e, 'd') && `d=${attr(e, 'd').slice(0, 80)}`))].filter((name) => !isSecret(name));
 }
 
-const isCardLike = (el) => hinted(el, /\b(card|box|panel|tile)( |$)/) || isBoxed(el) || isUnit(el);
+const isCardLike = (el) => hinted(el, /\b(card|box|panel|tile)( |$)/) || roleOf(el) === 'alert' || isBoxed(el) || isUnit(el);
 
 /** How far under the top of the page or another header, in CSS pixels, a bar with no role may start and be a header. */
 const HEADER_GAP = 64;
@@ -78,33 +81,41 @@ const zoneOf = memo((el) => {
   return landmarkOf(el) === 'dialog' || !outer ? landmarkOf(el) : outer;
 });
 
-/** Returns the first words in a card that belong to no control or table. A figure over its caption is passed by. */
+/** Returns the first text in a card that belongs to no control or table, or undefined. A figure over its caption is passed by. */
 const leadOf = memo((card) => {
   const isOwn = (el) => closest(el, (e) => e === card || isWidget(e) || isCell(e) || e.localName === 'label' || isBadge(e)) === card && isShown(el) && isSeen(el);
-  const node = treeOf(card).texts.find((text) => hasLetter(text.data) && !UNRENDERED.has(parentOf(text).localName) && isOwn(parentOf(text)));
-  return node ? tidy(node.data) : '';
+  return treeOf(card).texts.find((text) => hasLetter(text.data) && !UNRENDERED.has(parentOf(text).localName) && isOwn(parentOf(text)));
 });
+
+/** How far under a control, in CSS pixels, a card's first text may start and be its title. An editor's status line is none. */
+const TITLE_GAP = 64;
+
+/** Returns the words with which a card opens, for a control in it. */
+function openingOf(card, el) {
+  const node = leadOf(card);
+  return node && rectOf(parentOf(node)).top < rectOf(el).bottom + TITLE_GAP ? tidy(node.data) : '';
+}
 
 const headingsIn = memo((el) => [...el.children].filter((child) => child.matches(HEADINGS) && isShown(child) && hasLetter(textOf(child))));
 
-/** Returns the nearest card, form or section around el that has a title, with that title. */
-const homeOf = memo((el) => {
+/** Returns the nearest card, form or section around a control that has a title, with that title. It looks outwards from el. */
+function homeOf(control, el = control) {
   const holder = parentOf(el);
   if (!holder || holder === document.documentElement) return {title: ''};
   const heading = headingsIn(holder).findLast((h) => h !== el && h.compareDocumentPosition(el) & Node.DOCUMENT_POSITION_FOLLOWING);
   const isDialog = landmarkOf(holder) === 'dialog';
   const mayBeTitled = isDialog || !(isPage(holder) || landmarkOf(holder) || isRow(holder) || isWidget(holder) || holder.closest('label'));
-  const titleOfHolder = () => (isContainer(holder) && roleOf(holder) !== 'navigation' && givenNameOf(holder)) || ((isDialog || isCardLike(holder)) && leadOf(holder));
+  const titleOfHolder = () => (isContainer(holder) && roleOf(holder) !== 'navigation' && givenNameOf(holder)) || ((isDialog || isCardLike(holder)) && openingOf(holder, control));
   const title = (heading && wordsOn(heading)) || (mayBeTitled && titleOfHolder());
   if (title) return {holder, title};
-  return landmarkOf(holder) ? {title: ''} : homeOf(holder);
-});
+  return landmarkOf(holder) ? {title: ''} : homeOf(control, holder);
+}
 
 /** Returns the row of data that el acts on, or null. A table's header is none, nor is a menu that holds only other links. */
 function rowAround(el) {
   if (closest(el, (e) => roleOf(e) === 'columnheader')) return null;
   const own = closest(parentOf(el), isRow);
-  const saysMore = (row) => (row === own || roleOf(row) === 'row' ? wordsOn(row) !== wordsOn(el) : leadOf(row) !== '');
+  const saysMore = (row) => (row === own || roleOf(row) === 'row' ? wordsOn(row) !== wordsOn(el) : leadOf(row) !== undefined);
   return closest(own, (e) => isRow(e) && saysMore(e));
 }
 
