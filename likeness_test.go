@@ -47,7 +47,12 @@ func TestWhatAnElementIsKnownBy(t *testing.T) {
 		{upgrade{"Table List", "#old", `<a id=old href=tables.html>Table List</a>`, `<a t=it href=/pages/tables.html>Tables</a>`}, `role=link[name="Tables"]`},
 		{upgrade{"Table List", "#old", `<a id=old href=tables.html>Table List</a>`, `<a href=/seating>Tables</a>`}, ""},
 		{upgrade{"the discount", "#old", `<input id=old aria-label=Coupon>`, `<input t=it aria-label="Coupon (optional)">`}, `role=textbox[name="Coupon (optional)"]`},
+		{upgrade{"the logo", "#old", `<a id=old href=index.html>Acme</a>`, `<a href=index.html>Operations</a>`}, ""},
+		{upgrade{"the way out", "#old", `<a id=old href=/exit>Leave</a>`, `<a href=/exit>Logout</a> <a href=/exit>Switch user</a>`}, ""},
+		{upgrade{"the font size", "#old", `<button id=old><i class="fa fa-caret-down"></i></button>`, `<button aria-label=Lists><i class="fa fa-caret-down"></i></button>`}, ""},
 		// Twins.
+		{upgrade{"bullets", "#old", `<button id=old aria-label=List><i></i></button>`,
+			`<button t=it name=main aria-label=List style="width: 50px"><i></i></button><button aria-label=List><i></i></button>`}, `[name="main"]`},
 		{upgrade{"dismiss the warning", "#old", fmt.Sprintf(alerts, "Success -", "", "Warning -", " id=old"), fmt.Sprintf(alerts, "A warning for you", " t=it", "A success", "")},
 			`div.box:has(:text-is("A warning for you")) >> role=button[name="Close"]`},
 		{upgrade{"More", "#old", `<a href=/a>More</a> <a id=old href=/b>More</a>`, `<p><a t=it href=./b>More</a> <a href=./c>More</a> <a href=./a>More</a>`}, `a[href="./b"]`},

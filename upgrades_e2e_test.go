@@ -157,8 +157,7 @@ func TestUpgrades(t *testing.T) {
 		floor          figures // Leaning is a ceiling
 	}{
 		{"open", `^(AdminLTE|Swagger UI|SB Admin 6)`, figures{Broken: 78, Healed: 77, Leaning: 1, Intact: 18, Kept: 17, Gone: 13}},
-		{"further", `^(Tabler|SB Admin 2|Material Dashboard|TinyMCE)`, figures{Broken: 85, Healed: 67, Leaning: 1, Intact: 9, Kept: 8, Gone: 25}},
-		{"held-out", `^(Gentelella|Jodit)`, figures{}},
+		{"further", `^(Tabler|SB Admin 2|Material Dashboard|TinyMCE|Gentelella|Jodit)`, figures{Broken: 124, Healed: 86, Leaning: 1, Intact: 9, Kept: 8, Gone: 37}},
 	} {
 		t.Run(set.name, func(t *testing.T) {
 			var mu sync.Mutex

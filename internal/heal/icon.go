@@ -119,7 +119,11 @@ func ReadIcons(frame *coords.Frame, controls []*dom.Control) {
 // them has no words. An envelope and a speech bubble are both "messages".
 func (s Search) pictured(c *dom.Control) bool {
 	was, now := s.Past.Traits, TraitsOf(c)
+	meant := query.Icons(s.Query.Main.Label)
+	dropsDown := slices.Contains(was.pictures(), "chevron-down") && !slices.Contains(meant, "chevron-down")
 	switch {
+	case dropsDown && now.Name != "" && !s.mentions(now.Name): // every dropdown shows that arrow
+		return false
 	case !was.Bare && !now.Bare, familyOf(now.Role) != familyOf(was.Role), turned(was.Icon, now.Icon):
 		return false
 	case uncounted(was.Name) != "" && uncounted(now.Name) != "":
@@ -127,6 +131,5 @@ func (s Search) pictured(c *dom.Control) bool {
 	case was.Bare && now.Bare && sameIcon(was.Icon, now.Icon):
 		return true
 	}
-	meant := query.Icons(s.Query.Main.Label)
 	return shares(was.pictures(), now.pictures()) || shares(was.pictures(), meant) && shares(now.pictures(), meant)
 }

@@ -25,7 +25,7 @@ var (
 	// relative matches the start of an address that changes with the folder of the page.
 	relative = regexp.MustCompile(`^href=(\.{0,2}/)+`)
 	// generic values say what part a control plays, which another may take over.
-	generic = regexp.MustCompile(`(?i)^([^\pL]|submit|primary|secondary|default|main|action|act|btn|button|cta|go|item|link|field|input|option)*$`)
+	generic = regexp.MustCompile(`(?i)^([^\pL]|submit|primary|secondary|default|main|action|act|btn|button|cta|go|item|link|field|input|option|index\.\w+)*$`)
 )
 
 // keyOf returns an attribute in the form that is compared.
@@ -88,7 +88,18 @@ func (s Search) kept(keys []string, c *dom.Control) []string {
 
 // keyed reports whether c has kept a key that shows it to be the element under another name.
 func (s Search) keyed(c *dom.Control) bool {
-	return s.Past != nil && slices.ContainsFunc(s.kept(s.Past.Keys, c), func(key string) bool { return s.Past.vouches(key, c) })
+	if s.Past == nil {
+		return false
+	}
+	return slices.ContainsFunc(s.kept(s.Past.Keys, c), func(key string) bool { return s.Past.vouches(key, c) && !s.spread(key, c) })
+}
+
+// spread reports whether a control of another name than c has a key too, which then says little of either.
+func (s Search) spread(key string, c *dom.Control) bool {
+	identity := TraitsOf(c).identity()
+	return slices.ContainsFunc(s.others(c), func(other *dom.Control) bool {
+		return TraitsOf(other).identity() != identity && len(s.kept([]string{key}, other)) > 0
+	})
 }
 
 // anchored reports whether c has kept a key that shows it to be the element in another place.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/read/dom"
+	"github.com/descry/descry/internal/scene"
 )
 
 const (
@@ -45,6 +46,18 @@ func (s Search) points(c *dom.Control) float64 {
 	return points + Score(was.Traits, TraitsOf(c))
 }
 
+// isSplitArrow reports whether c is the narrow end of a split button, which repeats the name of its main part.
+func (s Search) isSplitArrow(c *dom.Control) bool {
+	const seam = 2 // CSS pixels
+	at := slices.Index(s.Controls, c)
+	if at < 1 || s.Past.Twins || c.Label == "" || !c.Bare || s.says("arrow") {
+		return false
+	}
+	main := s.Controls[at-1]
+	beside := c.Box.Center().X > main.Box.X+main.Box.W && scene.Apart(main.Box, c.Box) <= seam
+	return main.Label == c.Label && main.Box.W > c.Box.W && beside
+}
+
 // Similar returns the control that is the one seen, or nil, and the verdict.
 func (s Search) Similar() (*dom.Control, fallback.Verdict) {
 	type scored struct {
@@ -57,7 +70,7 @@ func (s Search) Similar() (*dom.Control, fallback.Verdict) {
 	var passed, failed []scored
 	for _, c := range s.Controls {
 		points := s.points(c)
-		if points == 0 || !c.Usable {
+		if points == 0 || !c.Usable || s.isSplitArrow(c) {
 			continue
 		}
 		why := cmp.Or(s.Contradicts(c), s.Excludes(c))

@@ -23,7 +23,7 @@ func (s Search) Excludes(c *dom.Control) string {
 		return "it is what the selector has drifted to"
 	case s.neighbour(c):
 		return "it was on the page beside the element that has gone"
-	case was.Plain && !s.names(was.Traits) && s.spells(c.Label):
+	case was.Plain && !c.Control && !s.names(was.Traits) && s.spells(c.Label):
 		return "it is a caption, and the element was a value"
 	case !includes(append(query.Dangers(was.Name), was.Dangers...), dangersOf(c)):
 		return "its icon, dialog or panel looks destructive, which the element's did not"

@@ -81,10 +81,13 @@ const zoneOf = memo((el) => {
   return landmarkOf(el) === 'dialog' || !outer ? landmarkOf(el) : outer;
 });
 
+/** Matches the one letter of a logo or an avatar. */
+const MONOGRAM = /^\s*[A-Z]\s*$/;
+
 /** Returns the first text in a card that belongs to no control or table, or undefined. A figure over its caption is passed by. */
 const leadOf = memo((card) => {
   const isOwn = (el) => closest(el, (e) => e === card || isWidget(e) || isCell(e) || e.localName === 'label' || isBadge(e)) === card && isShown(el) && isSeen(el);
-  return treeOf(card).texts.find((text) => hasLetter(text.data) && !UNRENDERED.has(parentOf(text).localName) && isOwn(parentOf(text)));
+  return treeOf(card).texts.find((text) => hasLetter(text.data) && !MONOGRAM.test(text.data) && !UNRENDERED.has(parentOf(text).localName) && isOwn(parentOf(text)));
 });
 
 /** How far under a control, in CSS pixels, a card's first text may start and be its title. An editor's status line is none. */
