@@ -158,6 +158,7 @@ func TestUpgrades(t *testing.T) {
 	}{
 		{"open", `^(AdminLTE|Swagger UI|SB Admin 6)`, figures{Broken: 78, Healed: 77, Leaning: 1, Intact: 18, Kept: 17, Gone: 13}},
 		{"further", `^(Tabler|SB Admin 2|Material Dashboard|TinyMCE|Gentelella|Jodit)`, figures{Broken: 124, Healed: 86, Leaning: 1, Intact: 9, Kept: 8, Gone: 37}},
+		{"held-out", `^(Agency|JSONEditor)`, figures{Broken: 36, Healed: 22, Leaning: 4, Intact: 11, Kept: 11, Gone: 4}},
 	} {
 		t.Run(set.name, func(t *testing.T) {
 			var mu sync.Mutex
