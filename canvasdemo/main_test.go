@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"log"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -11,10 +14,23 @@ import (
 	"github.com/descry/descry/internal/browsertest"
 )
 
+// TestMain leaves the tests no model and an empty cache, whatever the environment has.
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "descry-demo-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	err = errors.Join(os.Setenv("DESCRY_MODEL", ""), os.Setenv("DESCRY_DIR", dir))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	m.Run()
+}
+
 func TestDemoWithNoModel(t *testing.T) {
 	browsertest.NeedOCR(t)
 	require.NoError(t, browsertest.Browser(t).Close()) // skips or fails without one
-	t.Setenv("DESCRY_MODEL", "")
 	var out strings.Builder
 	pictures := t.TempDir()
 	require.NoError(t, run(t.Context(), &out, pictures), &out)
