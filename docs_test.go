@@ -32,13 +32,39 @@ func TestSnippetsAreTheTestedOnes(t *testing.T) {
 	}
 }
 
+func TestTheREADMEShowsAWholeTestFile(t *testing.T) {
+	source := contents(t, "canvasdemo/readme_test.go")
+	_, body, found := strings.Cut(source, "\npackage ")
+	require.True(t, found)
+	assert.Contains(t, contents(t, "README.md"), "```go\npackage "+body+"```")
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
 	docs, err := filepath.Glob("docs/*.md")
 	require.NoError(t, err)
+	links := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
 	for _, doc := range append(docs, "README.md") {
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`).FindAllStringSubmatch(contents(t, doc), -1) {
-			_, err := os.Stat(filepath.Join(filepath.Dir(doc), link[1]))
+		for _, link := range links.FindAllStringSubmatch(contents(t, doc), -1) {
+			target, heading := doc, link[2]
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(doc), link[1])
+			}
+			_, err := os.Stat(target)
 			assert.NoError(t, err, doc)
+			if err == nil && heading != "" {
+				assert.Contains(t, headings(contents(t, target)), heading, "%s links to %s", doc, target)
+			}
 		}
 	}
+}
+
+// headings returns a page's headings as a link spells them.
+func headings(markdown string) []string {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	var names []string
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.+)`).FindAllStringSubmatch(markdown, -1) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(words, " ", "-"))
+	}
+	return names
 }
