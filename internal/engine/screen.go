@@ -13,6 +13,7 @@ import (
 	"github.com/descry/descry/fingerprint"
 	"github.com/descry/descry/internal/event"
 	"github.com/descry/descry/internal/heal"
+	"github.com/descry/descry/internal/pixel"
 )
 
 // Screen is a screenshot that someone else took.
@@ -55,6 +56,9 @@ func (c *Client) Screen(img image.Image, viewport coords.Viewport, about Context
 	if err != nil {
 		s.err = fmt.Errorf("%w: %w", ErrInput, err)
 		return s
+	}
+	if frame.Image == img { // the caller may draw its next screenshot into it
+		frame.Image = pixel.Clone(frame.Image)
 	}
 	frame.Moving = about.Moving
 	s.frame = mask(frame, s.masks)

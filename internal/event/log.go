@@ -1,12 +1,10 @@
 package event
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"image"
-	"image/png"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -15,6 +13,7 @@ import (
 	"time"
 
 	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/imagefile"
 	"github.com/descry/descry/internal/store"
 )
 
@@ -106,15 +105,14 @@ func (p Picture) Path(dir string) string {
 // touch reports whether a file exists, and puts it last in line to be trimmed.
 func touch(path string) bool { return os.Chtimes(path, time.Time{}, time.Now()) == nil }
 
-func savePicture(dir, path string, img image.Image) error {
+func savePicture(dir, path string, img *image.RGBA) error {
 	if touch(path) { // an earlier job had the same screen
 		return nil
 	}
-	var buf bytes.Buffer
-	if err := errors.Join(MakeDir(dir), (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&buf, img)); err != nil {
+	if err := MakeDir(dir); err != nil {
 		return err
 	}
-	return store.WriteFile(path, buf.Bytes())
+	return store.WriteFile(path, imagefile.Encode(img))
 }
 
 func (l *Log) background(job func() error) {

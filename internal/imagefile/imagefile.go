@@ -1,4 +1,4 @@
-// Package imagefile reads the screenshots that users hand to descry.
+// Package imagefile reads the screenshots that users hand to descry, and writes its own.
 package imagefile
 
 import (

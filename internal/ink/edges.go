@@ -1,7 +1,7 @@
 package ink
 
 import (
-	"encoding/binary"
+	"bytes"
 	"image"
 
 	"github.com/descry/descry/internal/pixel"
@@ -51,20 +51,38 @@ func greyStep(img *image.RGBA, x, y int) int {
 // edges returns, row by row, the pixels of r whose step exceeds threshold.
 func edges(img *image.RGBA, r image.Rectangle, threshold int) []span {
 	var spans []span
+	eachStep(img, r, threshold, func(x, y int32, _ int) { spans = extend(spans, x, y) })
+	return spans
+}
+
+// flatRun is how many pixels of a flat area are skipped at once.
+const flatRun = 16
+
+// flat reports whether the pixels of a row from x0 up to x1 all equal the one before them.
+func flat(row []uint8, x0, x1 int) bool {
+	return x0 > 0 && bytes.Equal(row[4*x0:4*x1], row[4*x0-4:4*x1-4])
+}
+
+// eachStep visits, row by row, the pixels of r whose step exceeds threshold.
+func eachStep(img *image.RGBA, r image.Rectangle, threshold int, visit func(x, y int32, step int)) {
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		row, above := img.Pix[y*img.Stride:], img.Pix[max(y-1, 0)*img.Stride:]
-		for x := r.Min.X; x < r.Max.X; x++ {
-			p, left, up := row[4*x:], row[4*max(x-1, 0):], above[4*x:]
-			v := binary.LittleEndian.Uint32(p)
-			if v == binary.LittleEndian.Uint32(left) && v == binary.LittleEndian.Uint32(up) {
+		for x0 := r.Min.X; x0 < r.Max.X; x0 += flatRun {
+			x1 := min(x0+flatRun, r.Max.X)
+			if flat(row, x0, x1) && bytes.Equal(row[4*x0:4*x1], above[4*x0:4*x1]) {
 				continue
 			}
-			if pixel.Distance(p, left) > threshold || pixel.Distance(p, up) > threshold {
-				spans = extend(spans, int32(x), int32(y))
+			for x := x0; x < x1; x++ {
+				p, left, up := row[4*x:][:4], row[4*max(x-1, 0):][:4], above[4*x:][:4]
+				if pixel.Same(p, left) && pixel.Same(p, up) {
+					continue
+				}
+				if step := max(pixel.Distance(p, left), pixel.Distance(p, up)); step > threshold {
+					visit(int32(x), int32(y), step)
+				}
 			}
 		}
 	}
-	return spans
 }
 
 // extend adds a pixel that comes after all those in spans.
@@ -88,12 +106,17 @@ func connect(spans []span) []blob {
 			s.Join(i, j)
 		}
 	}
+	sizes := make([]int, len(spans)) // of each set, by its root
+	for i := range spans {
+		sizes[s.Root(i)]++
+	}
 	var blobs []blob
 	index := make([]int, len(spans))
+	room := make([]span, len(spans)) // the blobs share it out
 	for i, cur := range spans {
-		if s.Root(i) == i {
+		if n := sizes[i]; n > 0 {
 			index[i] = len(blobs)
-			blobs = append(blobs, blob{})
+			blobs, room = append(blobs, blob{spans: room[:0:n]}), room[n:]
 		}
 		b := &blobs[index[s.Root(i)]]
 		b.box = b.box.Union(image.Rect(int(cur.x0), int(cur.y), int(cur.x1), int(cur.y)+1))

@@ -84,15 +84,54 @@ func (g *Ground) ownerOf(x, y int) *int32 {
 	return &g.owner[(y-g.limit.Min.Y)*g.limit.Dx()+x-g.limit.Min.X]
 }
 
-// joins reports whether a pixel is free, and continues the surface of its neighbour.
-func (g *Ground) joins(x, y, fromX, fromY int) bool {
-	if *g.ownerOf(x, y) != 0 {
-		return false
-	}
+// fades reports whether a pixel continues the surface of its neighbour, though the two differ.
+func (g *Ground) fades(x, y, fromX, fromY int) bool {
 	// Along the smoothed rim of a round corner, one colour fades into the other.
-	img := g.frame.Image
-	d, dx, dy := pixel.Distance(img.Pix[y*img.Stride+4*x:], img.Pix[fromY*img.Stride+4*fromX:]), y-fromY, x-fromX
-	return d == 0 || d <= faint && pixel.Distance(at(img, x-dx, y-dy), at(img, x+dx, y+dy)) <= 2*faint
+	img, dx, dy := g.frame.Image, y-fromY, x-fromX
+	near := pixel.Distance(at(img, x, y), at(img, fromX, fromY)) <= faint
+	return near && pixel.Distance(at(img, x-dx, y-dy), at(img, x+dx, y+dy)) <= 2*faint
+}
+
+// row returns the pixels of a row, and the owners of those within limit.
+func (g *Ground) row(y int) (pixels []uint8, owners []int32) {
+	img, width := g.frame.Image, g.limit.Dx()
+	return img.Pix[y*img.Stride:], g.owner[(y-g.limit.Min.Y)*width:][:width]
+}
+
+// claim gives the piece id the free pixels that continue p along its row, and returns the first and the last.
+func (g *Ground) claim(p image.Point, id int32) (x0, x1 int) {
+	pixels, owners := g.row(p.Y)
+	reach := func(dir int) int {
+		x := p.X
+		for i := x + dir - g.limit.Min.X; i >= 0 && i < len(owners) && owners[i] == 0; i += dir {
+			if !pixel.Same(pixels[4*x:], pixels[4*(x+dir):]) && !g.fades(x+dir, p.Y, x, p.Y) {
+				break
+			}
+			owners[i] = id
+			x += dir
+		}
+		return x
+	}
+	*g.ownerOf(p.X, p.Y) = id
+	return reach(-1), reach(1)
+}
+
+// seeds appends the first of each run of free pixels in row y that continue those from x0 to x1 in the row beside it.
+func (g *Ground) seeds(stack []image.Point, x0, x1, y, fromY int) []image.Point {
+	if y < g.limit.Min.Y || y >= g.limit.Max.Y {
+		return stack
+	}
+	pixels, owners := g.row(y)
+	from, _ := g.row(fromY)
+	open := false
+	for i, owner := range owners[x0-g.limit.Min.X : x1+1-g.limit.Min.X] {
+		x, was := x0+i, open
+		open = owner == 0 && (pixel.Same(pixels[4*x:], from[4*x:]) || g.fades(x, y, x, fromY))
+		if open && !was {
+			stack = append(stack, image.Pt(x, y))
+		}
+	}
+	return stack
 }
 
 // flood adds the piece that start is in.
@@ -106,27 +145,12 @@ func (g *Ground) flood(start image.Point) {
 		if *g.ownerOf(p.X, p.Y) != 0 {
 			continue
 		}
-		x0, x1 := p.X, p.X
-		for x0 > limit.Min.X && g.joins(x0-1, p.Y, x0, p.Y) {
-			x0--
-		}
-		for x1+1 < limit.Max.X && g.joins(x1+1, p.Y, x1, p.Y) {
-			x1++
-		}
-		for x := x0; x <= x1; x++ {
-			*g.ownerOf(x, p.Y) = id
-		}
+		x0, x1 := g.claim(p, id)
 		row := &rows[p.Y-limit.Min.Y]
 		row[0], row[1] = min(row[0], int32(x0)), max(row[1], int32(x1))
 		box = box.Union(image.Rect(x0, p.Y, x1+1, p.Y+1))
-		for _, y := range [2]int{p.Y - 1, p.Y + 1} {
-			for x, open := x0, false; x <= x1 && y >= limit.Min.Y && y < limit.Max.Y; x++ {
-				was := open
-				if open = g.joins(x, y, x, p.Y); open && !was {
-					stack = append(stack, image.Pt(x, y))
-				}
-			}
-		}
+		stack = g.seeds(stack, x0, x1, p.Y-1, p.Y)
+		stack = g.seeds(stack, x0, x1, p.Y+1, p.Y)
 	}
 	g.pieces = append(g.pieces, Surface{Box: box, rows: [][][2]int32{rows}})
 }

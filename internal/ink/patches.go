@@ -1,15 +1,8 @@
 package ink
 
 import (
-	"bytes"
-	"encoding/binary"
 	"image"
-
-	"github.com/descry/descry/internal/pixel"
 )
-
-// flatRun is how many pixels of a flat area are skipped at once.
-const flatRun = 16
 
 // Relief is how much each pixel of an area differs from those left of and above it.
 type Relief struct {
@@ -20,32 +13,11 @@ type Relief struct {
 // NewRelief measures the area r of img.
 func NewRelief(img *image.RGBA, r image.Rectangle) Relief {
 	var relief Relief
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		row, above := img.Pix[y*img.Stride:], img.Pix[max(y-1, 0)*img.Stride:]
-		for x := r.Min.X; x < r.Max.X; x += flatRun {
-			relief.measure(row, above, span{int32(y), int32(x), int32(min(x+flatRun, r.Max.X))})
-		}
-	}
+	eachStep(img, r, faint, func(x, y int32, step int) {
+		relief.spans = extend(relief.spans, x, y)
+		relief.steps = append(relief.steps, uint8(step))
+	})
 	return relief
-}
-
-// measure adds the pixels of s, which lies in row.
-func (r *Relief) measure(row, above []uint8, s span) {
-	from, to := 4*s.x0, 4*s.x1
-	if from > 0 && bytes.Equal(row[from:to], above[from:to]) && bytes.Equal(row[from:to], row[from-4:to-4]) {
-		return
-	}
-	for x := s.x0; x < s.x1; x++ {
-		p, left, up := row[4*x:][:4], row[4*max(x-1, 0):][:4], above[4*x:][:4]
-		v := binary.LittleEndian.Uint32(p)
-		if v == binary.LittleEndian.Uint32(left) && v == binary.LittleEndian.Uint32(up) {
-			continue
-		}
-		if step := max(pixel.Distance(p, left), pixel.Distance(p, up)); step > faint {
-			r.spans = extend(r.spans, x, s.y)
-			r.steps = append(r.steps, uint8(step))
-		}
-	}
 }
 
 // Patches returns a box around each connected run of edges, ordered by their

@@ -64,13 +64,17 @@ func surfaces(img *image.RGBA, barriers []image.Rectangle) ([]span, Sets) {
 	barred := make([]bool, width)
 	for y := range img.Rect.Dy() {
 		clear(barred)
+		open := true // no barrier crosses the row
 		for _, b := range barriers {
 			for x := max(b.Min.X, 0); b.Min.Y <= y && y < b.Max.Y && x < min(b.Max.X, width); x++ {
-				barred[x] = true
+				barred[x], open = true, false
 			}
 		}
 		row, start := img.Pix[y*img.Stride:], 0
 		for x := 1; x <= width; x++ {
+			for x%flatRun == 0 && open && x+flatRun <= width && flat(row, x, x+flatRun) {
+				x += flatRun
+			}
 			if x < width && barred[x] == barred[x-1] && pixel.Distance(row[4*x:], row[4*x-4:]) <= seam {
 				continue
 			}

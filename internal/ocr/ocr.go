@@ -30,6 +30,8 @@ type Engine interface {
 	Name() string
 	// Check returns its version and languages, or why it cannot read those asked for.
 	Check(ctx context.Context, languages []string) (version string, known []string, err error)
+	// Start gets ready for a Read that is expected, and does not wait. That Read reports any failure.
+	Start(languages []string)
 	// Read returns the words of each strip, which do not depend on the other strips.
 	// After an error, those that were read are still not nil.
 	Read(ctx context.Context, strips []Strip, languages []string) ([][]Word, error)

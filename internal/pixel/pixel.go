@@ -19,12 +19,12 @@ const tile = 8
 // Distance returns the largest difference in one channel between two pixels,
 // each given as the slice of Pix that starts with it.
 func Distance(a, b []uint8) int {
-	d := 0
-	for c := range 3 {
-		d = max(d, int(a[c])-int(b[c]), int(b[c])-int(a[c]))
-	}
-	return d
+	blue, green, red := int(a[2])-int(b[2]), int(a[1])-int(b[1]), int(a[0])-int(b[0])
+	return max(red, green, blue, -min(red, green, blue))
 }
+
+// Same reports whether two pixels are equal, which is quicker to tell than their Distance.
+func Same(a, b []uint8) bool { return [4]uint8(a) == [4]uint8(b) }
 
 // Abs returns the size of n.
 func Abs(n int) int { return max(n, -n) }
@@ -53,6 +53,9 @@ func Crop(img *image.RGBA, r image.Rectangle) *image.RGBA {
 func Diff(a, b *image.RGBA) []image.Rectangle {
 	if a.Rect != b.Rect {
 		return []image.Rectangle{a.Rect.Union(b.Rect)}
+	}
+	if a == b {
+		return nil
 	}
 	w, h := a.Rect.Dx(), a.Rect.Dy()
 	cols := (w + tile - 1) / tile

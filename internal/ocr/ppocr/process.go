@@ -89,6 +89,9 @@ func (e *Engine) running() (*process, error) {
 	return e.process, err
 }
 
+// Start implements [ocr.Engine].
+func (e *Engine) Start([]string) { _, _ = e.running() }
+
 // ask makes one call when a core is free. If ctx ends first, the call is left
 // to finish, since a helper is dear to start.
 func ask[T any](ctx context.Context, e *Engine, patience time.Duration, method string, args any) (T, error) {

@@ -1,13 +1,15 @@
-// Package tesseract reads lines with Tesseract, run as a subprocess.
+// Package tesseract reads lines with Tesseract, run as subprocesses that are kept for a while.
 package tesseract
 
 import (
 	"context"
+	"fmt"
 	"image"
+	"os"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -18,105 +20,156 @@ import (
 // Name is the engine's name.
 const Name = "tesseract"
 
+const (
+	// worthAStart is how many strips take as long to read as a process does to start.
+	worthAStart = 20
+	// mostProcesses bounds the memory on a machine with many cores.
+	mostProcesses = 8
+)
+
 var sizes = [ocr.Looks]ocr.Size{{Height: 26, Stretch: 1}, {Height: 20, Stretch: 1.15}, {Height: 34, Stretch: 1.1}}
 
 // Engine is an [ocr.Engine].
 type Engine struct {
-	running  chan struct{} // holds a token for each process
-	patience time.Duration
+	cores chan struct{} // holds a token for each process at work
+	pool  pool
 }
 
 // New returns the engine, and starts nothing.
 func New() *Engine {
-	return &Engine{running: make(chan struct{}, runtime.GOMAXPROCS(0)), patience: ocr.Patience}
+	return &Engine{cores: make(chan struct{}, min(runtime.GOMAXPROCS(0), mostProcesses))}
 }
 
 // Name implements [ocr.Engine].
 func (*Engine) Name() string { return Name }
 
-// Close implements [ocr.Engine]. No process outlives its call.
-func (*Engine) Close() error { return nil }
-
-// Check implements [ocr.Engine].
-func (e *Engine) Check(ctx context.Context, languages []string) (version string, known []string, err error) {
-	out, err := e.run(ctx, nil, "--version")
-	if err != nil {
-		return "", nil, err
+// Start implements [ocr.Engine].
+func (e *Engine) Start(languages []string) {
+	if len(e.cores) > 0 { // one is at work
+		return
 	}
-	version, _, _ = strings.Cut(strings.TrimPrefix(out.stdout, "tesseract "), "\n")
-	version = "Tesseract " + strings.TrimSpace(version)
-	if out, err = e.run(ctx, nil, "--list-langs"); err != nil {
-		return version, nil, err
+	if p, err := e.pool.take(strings.Join(languages, "+")); err == nil {
+		e.pool.put(p)
 	}
-	_, list, _ := strings.Cut(out.stdout, "\n")
-	known = slices.DeleteFunc(strings.Fields(list), func(l string) bool { return l == "osd" })
-	for _, l := range languages {
-		if !slices.Contains(known, l) {
-			return version, known, missingLanguage(l)
-		}
-	}
-	return version, known, nil
 }
 
-// Read implements [ocr.Engine], on as many cores as pay for a process's start.
+// Close implements [ocr.Engine].
+func (e *Engine) Close() error {
+	e.pool.close()
+	return nil
+}
+
+// batch is the strips of one call, which processes take one at a time.
+type batch struct {
+	languages string
+	strips    []ocr.Strip
+	words     [][]ocr.Word
+	taken     atomic.Int64
+	// drained is closed when the last strip is taken.
+	drained chan struct{}
+}
+
+// take returns the index of a strip that nobody has taken, if one is left.
+func (b *batch) take() (int, bool) {
+	n := int(b.taken.Add(1))
+	if n == len(b.strips) {
+		close(b.drained)
+	}
+	return n - 1, n <= len(b.strips)
+}
+
+// Read implements [ocr.Engine], with the processes that are idle and as many more as pay for their start.
 func (e *Engine) Read(ctx context.Context, strips []ocr.Strip, languages []string) ([][]ocr.Word, error) {
-	const fewest, most = 12, 500 // strips for one process
-	n := len(strips)
-	processes := max(min(cap(e.running), (n+fewest-1)/fewest), (n+most-1)/most)
-	words := make([][]ocr.Word, n)
+	b := &batch{languages: strings.Join(languages, "+"), strips: strips, words: make([][]ocr.Word, len(strips)), drained: make(chan struct{})}
+	worthwhile := max(1+len(strips)/worthAStart, e.pool.count(b.languages))
 	group, ctx := errgroup.WithContext(ctx)
-	for p := range processes {
-		group.Go(func() error {
-			select {
-			case e.running <- struct{}{}:
-				defer func() { <-e.running }()
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-			var drawn []*image.Gray
-			for i := p; i < n && ctx.Err() == nil; i += processes {
-				drawn = append(drawn, strips[i].Draw(sizes[strips[i].Look]))
-			}
-			read, err := e.recognize(ctx, drawn, languages)
-			for j, w := range read {
-				words[p+j*processes] = append([]ocr.Word{}, w...)
-			}
-			return err
-		})
+	for range min(worthwhile, cap(e.cores), len(strips)) {
+		group.Go(func() error { return e.work(ctx, b) })
 	}
-	return words, group.Wait()
+	return b.words, group.Wait()
 }
 
-// recognize reads drawn strips in one process.
-func (e *Engine) recognize(ctx context.Context, strips []*image.Gray, languages []string) ([][]ocr.Word, error) {
-	out, err := e.run(ctx, pages(strips), "stdin", "stdout", "-l", strings.Join(languages, "+"), "--psm", "7", "--dpi", "300",
-		"-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0")
-	// Tesseract carries on without a language as long as it has another.
-	for _, l := range languages {
-		if strings.Contains(out.stderr, "Failed loading language '"+l+"'") {
-			return nil, missingLanguage(l)
-		}
+// work joins in a batch with one process, once a core is free and the process has loaded.
+func (e *Engine) work(ctx context.Context, b *batch) error {
+	select {
+	case e.cores <- struct{}{}:
+		defer func() { <-e.cores }()
+	case <-b.drained:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
 	}
+	p, err := e.pool.take(b.languages)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	words := make([][]ocr.Word, len(strips))
-	for row := range strings.Lines(out.stdout) {
-		const page, left, width, confidence, text = 1, 6, 8, 10, 11
+	watchdog := time.AfterFunc(ocr.Patience, func() { p.kill(errHung) })
+	defer watchdog.Stop()
+	spare := context.AfterFunc(ctx, func() { p.kill(ctx.Err()) })
+	select {
+	case <-p.loaded:
+		err = b.readWith(p, func() { watchdog.Reset(ocr.Patience) })
+	case <-b.drained:
+	case <-p.ended:
+		err = p.err
+	}
+	if spare() && err == nil {
+		e.pool.put(p)
+	} else {
+		p.kill(err)
+	}
+	return err
+}
+
+// readWith reads strips until none is left, and reports each to progress. On a page
+// of its own, a strip is read the same whatever came before, so that its reading can be remembered.
+func (b *batch) readWith(p *process, progress func()) error {
+	file, err := os.CreateTemp("", "descry-line-*.pgm")
+	if err != nil {
+		return fmt.Errorf("tesseract needs a temporary file; set TMPDIR to a folder that can be written: %w", err)
+	}
+	defer os.Remove(file.Name())
+	if err := file.Close(); err != nil {
+		return err
+	}
+	var last *image.Gray
+	var lastIndex int
+	for more := true; more; {
+		var i int
+		page := image.NewGray(image.Rect(0, 0, 1, 1)) // after the last strip, to end its rows
+		if i, more = b.take(); more {
+			page = b.strips[i].Draw(sizes[b.strips[i].Look])
+		}
+		rows, err := p.show(file.Name(), page)
+		if err != nil {
+			return err
+		}
+		if last != nil {
+			b.words[lastIndex] = wordsOf(rows, last)
+		}
+		last, lastIndex = page, i
+		progress()
+	}
+	return nil
+}
+
+// wordsOf returns the words in the rows for a drawn strip, and never nil.
+func wordsOf(rows []string, drawn *image.Gray) []ocr.Word {
+	const left, width, confidence, text = 6, 8, 10, 11 // columns
+	words := []ocr.Word{}
+	for _, row := range rows {
 		cells := strings.Split(row, "\t")
 		if len(cells) <= text || strings.TrimSpace(cells[text]) == "" {
 			continue
 		}
 		number := func(column int) float64 {
-			n, _ := strconv.ParseFloat(cells[column], 64) // the heading reads as page 0
+			n, _ := strconv.ParseFloat(cells[column], 64) // no confidence, if it is no number
 			return n
 		}
-		if i := int(number(page)) - 1; i >= 0 && i < len(strips) {
-			words[i] = append(words[i], ocr.Word{
-				Text: strings.TrimSpace(cells[text]), Confidence: number(confidence) / 100,
-				From: ocr.Along(strips[i], number(left)), To: ocr.Along(strips[i], number(left)+number(width)),
-			})
-		}
+		words = append(words, ocr.Word{
+			Text: strings.TrimSpace(cells[text]), Confidence: number(confidence) / 100,
+			From: ocr.Along(drawn, number(left)), To: ocr.Along(drawn, number(left)+number(width)),
+		})
 	}
-	return words, nil
+	return words
 }

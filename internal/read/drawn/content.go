@@ -23,12 +23,13 @@ type Content struct {
 
 // Contents reads some areas of f. Runs on one line are joined by blanks.
 func (r *Reader) Contents(ctx context.Context, f *coords.Frame, areas ...image.Rectangle) ([]Content, error) {
-	lines, err := r.Text.Survey(ctx, f, ink.Union(areas), "")
+	s := r.sketch(f)
+	lines, err := r.Text.Survey(ctx, f, s.lines(), ink.Union(areas), "")
 	if err != nil {
 		return nil, err
 	}
-	icons := iconsAmong(those(mark.Find(f), func(m mark.Mark) bool { return !writable(f, m) }))
-	sheet, err := r.Text.Sheet(ctx, f, lines, icons)
+	icons := iconsAmong(those(s.marks(), func(m mark.Mark) bool { return !writable(f, m) }))
+	sheet, err := r.Text.Sheet(ctx, f, lines, icons, s.plates())
 	if err != nil {
 		return nil, err
 	}

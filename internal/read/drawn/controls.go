@@ -5,10 +5,12 @@ import (
 	"image"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/read/layer"
 	"github.com/descry/descry/internal/read/mark"
 	"github.com/descry/descry/internal/read/region"
 	"github.com/descry/descry/internal/read/text"
@@ -121,7 +123,7 @@ func (b *builder) sliders(label string, spots []text.Spot) []scene.ID {
 func (r *Reader) Toggle(ctx context.Context, f *coords.Frame, area image.Rectangle) (region.Control, error) {
 	inside := func(c region.Control) bool { return ink.Holds(area, c.Box) || ink.Holds(c.Box, area) }
 	// This much takes no OCR.
-	bare := region.New(text.Unread(f), mark.Find(f), nil)
+	bare := region.New(text.Unread(f), r.sketch(f).marks(), sync.OnceValue(func() layer.Layers { return layer.Read(f, nil) }))
 	if found := those(bare.Toggles(), inside); len(found) > 0 {
 		return only(found), nil
 	}

@@ -4,14 +4,11 @@ package drawn
 
 import (
 	"context"
-	"hash/maphash"
 	"image"
 	"slices"
 	"sync"
-	"weak"
 
 	"github.com/descry/descry/coords"
-	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/mark"
 	"github.com/descry/descry/internal/read/region"
@@ -20,36 +17,22 @@ import (
 	"github.com/descry/descry/internal/scene"
 )
 
-// keptViews is how many screens a Reader remembers. Each holds its pixels.
-const keptViews = 2
-
 // Reader reads screenshots, and remembers the last few. The zero value is
 // ready, and it is safe for concurrent use.
 type Reader struct {
 	Text text.Reader
 
-	mu    sync.Mutex
-	seed  maphash.Seed
-	views []*view // the newest last
-	// hashed is the image that was last asked about, which does not change, and sum is its hash.
-	hashed weak.Pointer[image.RGBA]
-	sum    uint64
+	marks    mark.Finder
+	mu       sync.Mutex
+	sketches []*sketch // the last used at the end
 }
 
 // view is all that is seen on a screen, whatever the description.
 type view struct {
 	*region.Map
-	key    viewKey
 	lines  []image.Rectangle
 	shapes func() []shape.Shape
 	things func() []scene.Thing
-}
-
-type viewKey struct {
-	pixels   uint64
-	bounds   image.Rectangle
-	viewport coords.Viewport
-	han      bool
 }
 
 // Prepare reads f ahead of a call to Read with the same description.
@@ -105,45 +88,31 @@ func (r *Reader) Spots(ctx context.Context, f *coords.Frame, q query.Query, labe
 
 // view returns what is seen on f. Chinese is read if hint has some.
 func (r *Reader) view(ctx context.Context, f *coords.Frame, hint string) (*view, error) {
-	key, v := r.recall(f, hint)
-	if v != nil {
+	s := r.sketch(f)
+	kept := s.viewIn(hint)
+	if v := kept.Load(); v != nil {
 		return v, nil
 	}
-	v = &view{key: key, shapes: sync.OnceValue(func() []shape.Shape { return shape.Find(f) })}
+	// These need no text, so they are worked out while the engine starts and reads.
+	r.Text.Start()
+	go s.marks()
+	lines := s.lines()
+	go func() {
+		s.plates()
+		s.layers()
+	}()
+	read, err := r.Text.Survey(ctx, f, lines, f.Image.Rect, hint)
+	if err != nil {
+		return nil, err
+	}
+	sheet, err := r.Text.Sheet(ctx, f, read, iconsAmong(s.marks()), s.plates())
+	if err != nil {
+		return nil, err
+	}
+	v := &view{Map: region.New(sheet, apartFrom(sheet, s.marks()), s.layers), lines: lines, shapes: s.shapes}
 	v.things = sync.OnceValue(v.listThings)
-	var marks []mark.Mark
-	var seeing sync.WaitGroup
-	seeing.Go(func() { marks, v.lines = mark.Find(f), ink.Lines(f) })
-	lines, err := r.Text.Survey(ctx, f, f.Image.Rect, hint)
-	seeing.Wait()
-	if err != nil {
-		return nil, err
-	}
-	sheet, err := r.Text.Sheet(ctx, f, lines, iconsAmong(marks))
-	if err != nil {
-		return nil, err
-	}
-	v.Map = region.New(sheet, apartFrom(sheet, marks), v.lines)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.views = append(r.views[max(len(r.views)+1-keptViews, 0):], v)
+	kept.Store(v)
 	return v, nil
-}
-
-func (r *Reader) recall(f *coords.Frame, hint string) (viewKey, *view) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.seed == (maphash.Seed{}) {
-		r.seed = maphash.MakeSeed()
-	}
-	if r.hashed.Value() != f.Image {
-		r.hashed, r.sum = weak.Make(f.Image), maphash.Bytes(r.seed, f.Image.Pix)
-	}
-	key := viewKey{r.sum, f.Image.Rect, f.Viewport, text.HasHan(hint)}
-	if i := slices.IndexFunc(r.views, func(v *view) bool { return v.key == key }); i >= 0 {
-		return key, r.views[i]
-	}
-	return key, nil
 }
 
 // iconsAmong returns the marks that are surely no text.
@@ -168,7 +137,7 @@ func letterlike(class string) bool {
 
 // apartFrom returns the marks that are no part of a clearly read word.
 func apartFrom(sheet *text.Sheet, marks []mark.Mark) []mark.Mark {
-	return slices.DeleteFunc(marks, func(m mark.Mark) bool {
+	return slices.DeleteFunc(slices.Clone(marks), func(m mark.Mark) bool {
 		return slices.ContainsFunc(sheet.Text, func(l text.Run) bool {
 			return l.Confidence >= text.Clear && m.Box.In(l.Box.Inset(-1)) && l.Box.Dx() > 2*m.Box.Dx()
 		})

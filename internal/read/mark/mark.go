@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"image"
 	"slices"
+	"sync/atomic"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
@@ -60,34 +61,71 @@ func (m Mark) Chance(classes ...string) float64 {
 	return sum
 }
 
-// Find returns the marks of f in reading order, one for each thing. It leaves
-// out what is plainly text or clutter. It is safe for concurrent use.
-func Find(f *coords.Frame) []Mark {
+// Find is [Finder.Find] for one use.
+func Find(f *coords.Frame) []Mark { return new(Finder).Find(f) }
+
+// Finder remembers what the network made of the last screen, so that only what
+// has changed is named again. The zero value is ready, and it is safe for concurrent use.
+type Finder struct {
+	last atomic.Pointer[answers]
+}
+
+// answers is what the network said of the cuts of one screen.
+type answers struct {
+	// gate has what it saw in each setting, or nil for one that it turned away.
+	gate     map[cut.Setting][]float32
+	features map[cut.Picture][]float32
+	chances  map[sight][]float32
+}
+
+// sight is all that the network reads of a cut.
+type sight struct {
+	setting cut.Setting
+	picture cut.Picture
+}
+
+// Find returns the marks of f in reading order, one for each thing. It leaves out what is plainly text or clutter.
+func (d *Finder) Find(f *coords.Frame) []Mark {
 	n := trained()
 	var marks []Mark
-	for _, r := range settle(n.read(cut.All(f))) {
+	for _, r := range settle(d.read(n, cut.All(f))) {
 		marks = append(marks, Mark{Box: r.box, Guesses: n.guesses(r.chances)})
 	}
 	ink.Sort(marks, func(m Mark) image.Rectangle { return m.Box })
 	return marks
 }
 
-// read names the cuts that pass the gate. Equal pictures are convolved once.
-func (n *network) read(cuts []cut.Cut) []reading {
+// read names the cuts that pass the gate.
+func (d *Finder) read(n *network, cuts []cut.Cut) []reading {
+	last := cmp.Or(d.last.Load(), new(answers))
+	now := &answers{map[cut.Setting][]float32{}, map[cut.Picture][]float32{}, map[sight][]float32{}}
+	defer d.last.Store(now)
 	var readings []reading
-	features := map[cut.Picture][]float32{}
 	for _, c := range cuts {
-		seen, ok := n.admit(c.Setting())
-		if !ok {
+		setting := c.Setting()
+		seen := recall(now.gate, last.gate, setting, n.admit)
+		if seen == nil {
 			continue
 		}
 		picture := c.Picture()
-		if features[picture] == nil {
-			features[picture] = n.features(picture)
-		}
-		readings = append(readings, reading{c.Box, n.name(features[picture], seen)})
+		features := recall(now.features, last.features, picture, n.features)
+		chances := recall(now.chances, last.chances, sight{setting, picture}, func(sight) []float32 { return n.name(features, seen) })
+		readings = append(readings, reading{c.Box, chances})
 	}
 	return readings
+}
+
+// recall returns the answer for key from either map, or else works it out. It keeps that in the first.
+func recall[K comparable](now, last map[K][]float32, key K, work func(K) []float32) []float32 {
+	answer, ok := now[key]
+	if ok {
+		return answer
+	}
+	if answer, ok = last[key]; !ok {
+		answer = work(key)
+	}
+	now[key] = answer
+	return answer
 }
 
 func (n *network) guesses(chances []float32) []Guess {

@@ -51,11 +51,14 @@ func (l layer) apply(out, in []float32) []float32 {
 	return out
 }
 
-// admit returns what the gate sees in a setting, and whether it may be a mark's.
-func (n *network) admit(setting cut.Setting) (seen []float32, ok bool) {
-	seen = rectify(n.gate[0].apply(nil, shares(setting[:])))
+// admit returns what the gate sees in a setting, or nil if that is no mark's.
+func (n *network) admit(setting cut.Setting) []float32 {
+	seen := rectify(n.gate[0].apply(nil, shares(setting[:])))
 	seen = rectify(n.gate[1].apply(nil, seen))
-	return seen, softmax(n.gate[2].apply(nil, seen))[other] >= gatePasses
+	if softmax(n.gate[2].apply(nil, seen))[other] < gatePasses {
+		return nil
+	}
+	return seen
 }
 
 // features returns what the convolutions make of a picture.

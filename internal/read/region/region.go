@@ -33,10 +33,9 @@ type Map struct {
 	sidebars, bars sync.Map
 }
 
-// New returns the map of a sheet, whose runs of ink are lines.
-func New(sheet *text.Sheet, marks []mark.Mark, lines []image.Rectangle) *Map {
-	s := &Map{Sheet: sheet, Marks: marks}
-	s.Layers = sync.OnceValue(func() layer.Layers { return layer.Read(s.Frame, lines) })
+// New returns the map of a sheet. It calls layers often, so that has to remember its answer.
+func New(sheet *text.Sheet, marks []mark.Mark, layers func() layer.Layers) *Map {
+	s := &Map{Sheet: sheet, Marks: marks, Layers: layers}
 	s.Controls = sync.OnceValue(s.findControls)
 	s.plates = sync.OnceValue(s.findPlates)
 	s.grids = sync.OnceValue(s.findGrids)

@@ -2,7 +2,6 @@ package text
 
 import (
 	"context"
-	"hash/maphash"
 	"strings"
 	"unicode"
 
@@ -16,7 +15,6 @@ func Engines() []string { return []string{"auto", ppocr.Name, tesseract.Name} }
 
 // init chooses the engine: PP-OCR if it is installed and has the languages, and otherwise Tesseract.
 func (r *Reader) init() {
-	r.seed = maphash.MakeSeed()
 	dir, _ := ppocr.Dir() // with no folder, it is not installed
 	suits := ppocr.Installed(dir) && ppocr.Reads(split(r.Languages))
 	if r.Engine == ppocr.Name || r.Engine != tesseract.Name && suits {
@@ -39,6 +37,9 @@ func (r *Reader) Name() string { return r.engine().Name() }
 func (r *Reader) Check(ctx context.Context) (version string, languages []string, err error) {
 	return r.engine().Check(ctx, split(r.language()))
 }
+
+// Start starts the engine ahead of a reading that is expected, and does not wait.
+func (r *Reader) Start() { r.engine().Start(split(r.language())) }
 
 // Close ends the engine's process, if it keeps one.
 func (r *Reader) Close() error { return r.engine().Close() }

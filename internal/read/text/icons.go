@@ -20,10 +20,9 @@ type Icon struct {
 }
 
 // withoutIcons returns lines as runs. Those that hold icons, or run through chips, are cut apart and read again.
-func (r *Reader) withoutIcons(ctx context.Context, f *coords.Frame, lines []Line, icons []Icon) ([]Run, error) {
+func (r *Reader) withoutIcons(ctx context.Context, f *coords.Frame, lines []Line, icons []Icon, plates []ink.Plate) ([]Run, error) {
 	var runs []Run
 	jobs := map[string][]job{} // by language
-	plates := ink.Plates(f.Image, nil)
 	wholes := map[image.Rectangle]Line{}
 	for _, l := range lines {
 		held := slices.DeleteFunc(slices.Clone(icons), func(icon Icon) bool { return !icon.in(l) })

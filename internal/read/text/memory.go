@@ -6,7 +6,6 @@ import (
 	"image"
 	"sync"
 
-	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/ocr"
 )
@@ -26,31 +25,6 @@ type inkKey struct {
 type memory struct {
 	mu           sync.Mutex
 	newer, older map[inkKey][]ocr.Word
-	screens      map[screenKey][]Line // the last few, which spares finding their text again
-}
-
-// screenKey names a survey by everything that it depends on.
-type screenKey struct {
-	pixels       uint64
-	bounds, area image.Rectangle
-	viewport     coords.Viewport
-	noHint, han  bool
-}
-
-func (m *memory) screen(k screenKey) ([]Line, bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	lines, ok := m.screens[k]
-	return lines, ok
-}
-
-func (m *memory) putScreen(k screenKey, lines []Line) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.screens == nil || len(m.screens) >= 16 {
-		m.screens = map[screenKey][]Line{}
-	}
-	m.screens[k] = lines
 }
 
 func (m *memory) get(k inkKey) ([]ocr.Word, bool) {

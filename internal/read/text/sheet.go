@@ -52,12 +52,12 @@ func Unread(f *coords.Frame) *Sheet {
 	return &Sheet{Frame: f, Ground: ink.NewGround(f, f.Image.Rect), labels: map[string]*sighting{"": {}}}
 }
 
-// Sheet returns the lines of a survey of f, less its icons.
-func (r *Reader) Sheet(ctx context.Context, f *coords.Frame, lines []Line, icons []Icon) (*Sheet, error) {
+// Sheet returns the lines of a survey of f, less its icons, and cut apart where they run through plates.
+func (r *Reader) Sheet(ctx context.Context, f *coords.Frame, lines []Line, icons []Icon, plates []ink.Plate) (*Sheet, error) {
 	var err error
 	s := Unread(f)
 	s.reader, s.further, s.sighted = r, new(further), new(sync.Map)
-	if s.Runs, err = r.withoutIcons(ctx, f, lines, icons); err != nil {
+	if s.Runs, err = r.withoutIcons(ctx, f, lines, icons, plates); err != nil {
 		return nil, err
 	}
 	for i := range s.Runs {

@@ -5,7 +5,6 @@ package text
 import (
 	"context"
 	"errors"
-	"hash/maphash"
 	"image"
 	"math"
 	"slices"
@@ -45,9 +44,8 @@ type Reader struct {
 	Engine string
 
 	memory memory
-	once   sync.Once // sets the fields below
+	once   sync.Once // sets chosen
 	chosen ocr.Engine
-	seed   maphash.Seed
 }
 
 // Line is a run of text: a label, a cell or a line of prose.
@@ -69,30 +67,16 @@ type Word struct {
 // Read returns the text in area, in reading order, without icons and other
 // marks that read as nothing. Chinese is read if hint has some or is empty.
 func (r *Reader) Read(ctx context.Context, f *coords.Frame, area image.Rectangle, hint string) ([]Line, error) {
-	lines, err := r.Survey(ctx, f, area, hint)
+	lines, err := r.Survey(ctx, f, ink.Lines(f), area, hint)
 	return slices.DeleteFunc(lines, func(l Line) bool {
 		return l.Text == "" || l.Confidence < 0.6 && l.Box.Dx() < 2*l.Box.Dy() && !HasHan(l.Text)
 	}), err
 }
 
-// Survey is Read with a Line for every mark, so that what could not be read shows.
-func (r *Reader) Survey(ctx context.Context, f *coords.Frame, area image.Rectangle, hint string) ([]Line, error) {
-	r.once.Do(r.init)
-	id := screenKey{maphash.Bytes(r.seed, f.Image.Pix), f.Image.Rect, area, f.Viewport, hint == "", HasHan(hint)}
-	lines, ok := r.memory.screen(id)
-	if !ok {
-		var err error
-		if lines, err = r.survey(ctx, f, area, hint); err != nil {
-			return nil, err
-		}
-		r.memory.putScreen(id, lines)
-	}
-	return slices.Clone(lines), nil
-}
-
-func (r *Reader) survey(ctx context.Context, f *coords.Frame, area image.Rectangle, hint string) ([]Line, error) {
+// Survey is Read with a Line for every mark, so that what could not be read shows. The runs are f's [ink.Lines].
+func (r *Reader) Survey(ctx context.Context, f *coords.Frame, runs []image.Rectangle, area image.Rectangle, hint string) ([]Line, error) {
 	var jobs []job
-	for _, box := range ink.Lines(f) {
+	for _, box := range runs {
 		if part := box.Intersect(area); pixel.Center(box).In(area) && part.Dx()+2*box.Dy() >= box.Dx() {
 			jobs = append(jobs, job{box: box})
 		} else if part.Dx() >= box.Dy() && part.Dy()*2 > box.Dy() {
