@@ -6,8 +6,9 @@
 //	page, err := d.Open(ctx, "http://localhost:3000")
 //	err = page.Find("Edit in the row of Order 1042").Click(ctx)
 //
-// Every lookup climbs a ladder, cheapest rung first: the accessibility tree,
-// earlier answers that the screen still proves, local OCR, and last a model.
+// Every lookup climbs a ladder, cheapest rung first: the roles and names of the
+// DOM's elements, earlier answers that the screen still proves, a local reading
+// of the screenshot, and last a model.
 // With no model set, nothing leaves the machine.
 //
 // A wrong click keeps a test green, so descry refuses rather than guess. A

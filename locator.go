@@ -76,7 +76,8 @@ func (l Locator) Offset(dx, dy float64) Locator {
 func (l Locator) String() string { return l.target.String() }
 
 // Locate finds the target and sends no input, though it may scroll a DOM
-// element into view.
+// element into view. It finds a DOM element that is disabled or covered, but
+// refuses such a drawn target.
 func (l Locator) Locate(ctx context.Context, opts ...Option) (Match, error) {
 	found, err := l.action(opts).Locate(ctx)
 	if err != nil {

@@ -71,6 +71,8 @@ type Options struct {
 
 	// Heal says what happens when a [Locator.Selector] matches nothing: "off"
 	// fails, "warn" fails and reports what it would have used, and "on" uses it.
+	// A selector that has drifted to another element is treated alike, except
+	// that "off" follows it and logs a warning.
 	// DESCRY_HEAL; off.
 	Heal string
 	// OutlineSize is how many of the page's controls the outline rung lists for

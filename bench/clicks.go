@@ -73,13 +73,8 @@ func state(ctx context.Context, tab *rod.Page) (string, error) {
 	return result.Value.Str(), nil
 }
 
-// clickAll clicks each step with a fresh client, so that only dir carries anything over.
-func clickAll(ctx context.Context, tab *rod.Page, modelURL, dir string, steps []step) ([]click, error) {
-	client, err := newClient(modelURL, dir)
-	if err != nil {
-		return nil, err
-	}
-	defer client.Close()
+// clickAll clicks each step, and has the page confirm them.
+func clickAll(ctx context.Context, client *descry.Client, tab *rod.Page, steps []step) (_ []click, err error) {
 	page, clicks := client.Page(tab), make([]click, len(steps))
 	for i, s := range steps {
 		start := time.Now()
@@ -94,76 +89,19 @@ func clickAll(ctx context.Context, tab *rod.Page, modelURL, dir string, steps []
 	return clicks, confirm("descry", steps, clicks)
 }
 
-// visit is descry's counterpart of [peer.visit].
+// visit is descry's counterpart of [peer.visit]. Its tab and client are fresh, so that only dir carries anything over.
 func (b *bench) visit(ctx context.Context, url, dir string, steps []step) ([]click, error) {
 	tab, err := open(ctx, b.browser, url, 1)
 	if err != nil {
 		return nil, err
 	}
 	defer tab.Close()
-	return clickAll(ctx, tab, b.model.URL, dir, steps)
-}
-
-var redSquare = []step{{Description: "the red square", Hit: "red square"}}
-
-// tap is one click on the canvas page, with the model's time left out.
-type tap struct{ ms, calls float64 }
-
-func (b *bench) tap(visit func(url string) ([]click, error)) (tap, error) {
-	b.model.take()
-	clicks, err := visit(b.site + "/canvas.html")
+	client, err := newClient(b.model.URL, dir)
 	if err != nil {
-		return tap{}, err
-	}
-	count, ms := b.model.take()
-	return tap{clicks[0].MS - ms, count}, nil
-}
-
-func (b *bench) midscene(cache bool) (tap, error) {
-	return b.tap(func(url string) ([]click, error) {
-		return b.peer.visit(peerJob{URL: url, Steps: redSquare, Midscene: true, Cache: cache})
-	})
-}
-
-func (b *bench) canvasWarm(ctx context.Context) (round, error) {
-	if _, err := b.midscene(true); err != nil { // fills its cache
 		return nil, err
 	}
-	// A cache that misses only adds work, so Midscene keeps it only if it helps.
-	const off = "Midscene's warm click is its ordinary tap. With its cache on and filled, "
-	var peerCache bool
-	switch again, err := b.midscene(true); {
-	case errors.Is(err, errWrongClick):
-		b.note(off+"there was a %v.", err)
-	case err != nil:
-		return nil, err
-	case again.calls > 0:
-		b.note(off+"it still made %g model calls.", again.calls)
-	default:
-		peerCache = true
-		b.note("Midscene's cache is on and filled for the warm click.")
-	}
-	dir := b.emptyDir()
-	return b.canvas(ctx, "warm", func() string { return dir }, peerCache, faster(5), atMost(0, calls))
-}
-
-func (b *bench) canvasCold(ctx context.Context) (round, error) {
-	return b.canvas(ctx, "cold", b.emptyDir, false, faster(2.5), goal{})
-}
-
-func (b *bench) canvas(ctx context.Context, name string, dir func() string, peerCache bool, speed, spend goal) (round, error) {
-	both := func() (tap, tap, error) {
-		return inTurn(b, func() (tap, error) {
-			return b.tap(func(url string) ([]click, error) { return b.visit(ctx, url, dir(), redSquare) })
-		}, func() (tap, error) { return b.midscene(peerCache) })
-	}
-	_, _, err := both() // warms both runtimes and the mock, and fills the warm case's cache
-	return func() error {
-		ours, theirs, err := both()
-		b.record(row{"canvas click, " + name, milliseconds, "Midscene", speed}, ours.ms, theirs.ms)
-		b.record(row{"canvas click, " + name + ", model calls", calls, "Midscene", spend}, ours.calls, theirs.calls)
-		return err
-	}, err
+	defer client.Close()
+	return clickAll(ctx, client, tab, steps)
 }
 
 // tableLabels name the steps of tableVisit. The first pays for each tool's injected script.

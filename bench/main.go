@@ -23,7 +23,12 @@ import (
 	"strings"
 
 	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/ocr/ppocr"
+	"github.com/descry/descry/internal/ocr/tesseract"
 )
+
+// command is descry as `make bench` builds it.
+const command = "bin/descry"
 
 // A benchCase prepares itself, and returns the function that measures a round.
 type benchCase struct {
@@ -34,24 +39,27 @@ type benchCase struct {
 type round func() error
 
 var cases = []benchCase{
-	{"canvas-warm", (*bench).canvasWarm},
-	{"canvas-cold", (*bench).canvasCold},
+	{"canvas-cached", (*bench).canvasCached},
+	{"canvas-command", (*bench).canvasCommand},
+	firstClickCase("label", exportButton, 0.5, 0),
+	firstClickCase("shape", redSquare, 0.5, 0),
+	firstClickCase("model", warningSign, 0.45, 1),
 	domCase(200),
 	domCase(2000),
-	textCase("konva", "eng", "the Save button", "Export CSV", "charge card node"),
-	textCase("echarts", "eng", "legend entry Revenue", "Retail", "the Wholesale legend item"),
-	textCase("chinese", "chi_sim+eng", "导出表格", "新增商品按钮", "点击下一页"),
-	textCase("spreadsheet", "eng", `the cell "Order 1033"`, "Nimbus Freight", "the Carrier column header"),
+	firstLookupCase(tesseract.Name, within(0.7)),
+	firstLookupCase(ppocr.Name, goal{}),
+	{"twins-later", (*bench).laterLookups},
 	{"cache-entries", (*bench).cacheEntries},
 	{"scale-pixels", (*bench).scalePixels},
 	{"scale-nodes", (*bench).scaleNodes},
-	{"memory", (*bench).memory},
+	memoryCase(tesseract.Name, 150),
+	memoryCase(ppocr.Name, 400),
 	{"suite", (*bench).suite},
 }
 
 func main() {
 	rounds := flag.Int("rounds", 3, "how many times to measure each case")
-	only := flag.String("only", "", "run only the cases that match this `regexp`, such as canvas, dom, text, cache, scale, memory or suite")
+	only := flag.String("only", "", "run only the cases that match this `regexp`, such as canvas, dom, twins, entries, scale, memory or suite")
 	profile := flag.String("cpuprofile", "", "write this process's CPU profile to `file`; pprof -tagignore=mock leaves the model out")
 	flag.Parse()
 	// Ordinary settings must not change what is measured, or where images go.
@@ -60,6 +68,8 @@ func main() {
 			os.Unsetenv(name)
 		}
 	}
+	os.Setenv("DESCRY_OCR", tesseract.Name) // unless a case names the other
+	os.Setenv("DESCRY_OCR_DIR", ".tools/ocr")
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	var err error
 	if job := os.Getenv(childVariable); job != "" {
@@ -139,7 +149,7 @@ func run(ctx context.Context, rounds int, only, profile string) error {
 			failures = append(failures, fmt.Errorf("%s: %w", c.name, err))
 		}
 	}
-	fmt.Printf("%s. Medians of %d rounds; counts are those of the worst round.\n\n", b.machine(ctx), rounds)
+	fmt.Printf("%s. Medians of %d rounds.\n\n", b.machine(ctx), rounds)
 	b.print(os.Stdout)
 	return errors.Join(failures...)
 }

@@ -81,6 +81,9 @@ func (m *mock) recall(request []byte) (content string, err error) {
 	return content, err
 }
 
+// exportBox is where canvas.html has its Export button, which has no colour of its own.
+var exportBox = image.Rect(260, 14, 364, 50)
+
 var dataURL = regexp.MustCompile(`;base64,([^"]*)`)
 
 func answer(request []byte) (string, error) {
@@ -99,6 +102,9 @@ func answer(request []byte) (string, error) {
 			if bytes.Contains(request, []byte(thing)) {
 				name, box, bounds = thing, patch(frame.Image, is), frame.Image.Rect
 			}
+		}
+		if bytes.Contains(request, []byte(exportButton.Description)) {
+			name, box, bounds = exportButton.Hit, exportBox, frame.Image.Rect
 		}
 	}
 	candidates, thousandths, present := []object{}, []float64{}, "no"
@@ -127,10 +133,10 @@ func answer(request []byte) (string, error) {
 type colour func(r, g, b int) bool
 
 var colours = map[string]colour{
-	"red square": red,
-	"red ball":   red,
-	"green node": func(r, g, b int) bool { return g > r+50 && g > b+30 },
-	"trash icon": func(r, g, b int) bool { return r > g+50 && b > g+50 }, // which the suite tints violet
+	"red square":   red,
+	"warning sign": red,
+	"red ball":     red,
+	"green node":   func(r, g, b int) bool { return g > r+50 && g > b+30 },
 }
 
 func red(r, g, b int) bool { return r > 60 && r > 3*g && r > 3*b }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"image/png"
 	"math"
@@ -11,7 +12,9 @@ import (
 	"os/exec"
 	"runtime"
 
+	"github.com/descry/descry"
 	"github.com/descry/descry/internal/browser"
+	"github.com/descry/descry/internal/ocr/tesseract"
 )
 
 // childVariable holds the job of a child process. Peak memory is kept by the
@@ -20,14 +23,15 @@ const childVariable = "BENCH_CHILD"
 
 // childJob is clicks in one tab, with a fresh client for each group.
 type childJob struct {
-	Browser, Model, Dir, URL string
-	DPR                      float64
-	Groups                   [][]step
+	Browser, Dir, URL, OCR string
+	DPR                    float64
+	Groups                 [][]step
 }
 
 type childResult struct {
 	Clicks []click
-	PeakMB float64
+	// PeakMB is that of the process, and EngineMB that of its OCR processes together.
+	PeakMB, EngineMB float64
 }
 
 func runChild(ctx context.Context, encoded string) error {
@@ -48,8 +52,13 @@ func runChild(ctx context.Context, encoded string) error {
 	defer tab.Close()
 	var result childResult
 	for _, steps := range job.Groups {
-		clicks, err := clickAll(ctx, tab, job.Model, job.Dir, steps)
+		client, err := descry.New(descry.Options{Dir: job.Dir, OCR: job.OCR})
 		if err != nil {
+			return err
+		}
+		clicks, err := clickAll(ctx, client, tab, steps)
+		result.EngineMB = max(result.EngineMB, childrenMB())
+		if err := errors.Join(err, client.Close()); err != nil {
 			return err
 		}
 		result.Clicks = append(result.Clicks, clicks...)
@@ -71,58 +80,70 @@ func runChild(ctx context.Context, encoded string) error {
 
 // peakMB returns this process's peak RSS on Linux, and elsewhere all that Go has mapped.
 func peakMB() float64 {
-	var kibibytes float64
-	if _, err := fmt.Sscan(procField("/proc/self/status", "VmHWM"), &kibibytes); err == nil {
-		return kibibytes * 1024 / 1e6
+	if mb := peakOf("self"); mb > 0 {
+		return mb
 	}
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
 	return float64(stats.Sys) / 1e6
 }
 
-// child runs a job in a new process. Only its first click may need the model.
-func (b *bench) child(ctx context.Context, url string, dpr float64, groups ...[]step) (result childResult, err error) {
+// peakOf returns the peak RSS of a process on Linux, or 0.
+func peakOf(pid string) float64 {
+	var kibibytes float64
+	_, _ = fmt.Sscan(procField("/proc/"+pid+"/status", "VmHWM"), &kibibytes)
+	return kibibytes * 1024 / 1e6
+}
+
+// childrenMB sums the peaks of this process's children, on Linux.
+func childrenMB() (sum float64) {
+	processes, _ := os.ReadDir("/proc")
+	for _, p := range processes {
+		if procField("/proc/"+p.Name()+"/status", "PPid") == fmt.Sprint(os.Getpid()) {
+			sum += peakOf(p.Name())
+		}
+	}
+	return sum
+}
+
+// child runs a job in a new process, with an empty store and no model.
+func (b *bench) child(ctx context.Context, job childJob) (result childResult, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return result, err
 	}
-	job, err := json.Marshal(childJob{b.browser.URL(), b.model.URL, b.emptyDir(), url, dpr, groups})
+	job.Browser, job.Dir = b.browser.URL(), b.emptyDir()
+	encoded, err := json.Marshal(job)
 	if err != nil {
 		return result, err
 	}
 	cmd := exec.CommandContext(ctx, self)
-	cmd.Env, cmd.Stderr = append(os.Environ(), childVariable+"="+string(job)), os.Stderr
-	b.model.take()
+	cmd.Env, cmd.Stderr = append(os.Environ(), childVariable+"="+string(encoded)), os.Stderr
 	out, err := cmd.Output()
 	if err != nil {
 		return result, fmt.Errorf("the child process: %w", err)
 	}
-	if err := json.Unmarshal(out, &result); err != nil {
-		return result, err
-	}
-	_, ms := b.model.take()
-	result.Clicks[0].MS -= ms
-	return result, nil
+	err = json.Unmarshal(out, &result)
+	return result, err
 }
 
-// canvasLabels name the clicks of canvasChild, one for each pixel rung.
-var canvasLabels = []string{"cold click", "text click", "warm click"}
+// canvasLabels name the clicks of canvasChild.
+var canvasLabels = []string{"click by shape", "click by label", "cached click"}
 
-func (b *bench) canvasChild(ctx context.Context, dpr float64) (childResult, error) {
-	export := []step{{Description: "the Export button", Hit: "Export"}}
-	return b.child(ctx, b.site+"/canvas.html", dpr, redSquare, export, redSquare)
+func (b *bench) canvasChild(ctx context.Context, engine string, dpr float64) (childResult, error) {
+	return b.child(ctx, childJob{URL: b.site + "/canvas.html", OCR: engine, DPR: dpr, Groups: [][]step{{redSquare}, {exportButton}, {redSquare}}})
 }
 
 func (b *bench) scalePixels(ctx context.Context) (round, error) {
 	return b.scale("10x the pixels", "1280x800", canvasLabels, func(times int) (childResult, error) {
-		return b.canvasChild(ctx, math.Sqrt(float64(times)))
+		return b.canvasChild(ctx, tesseract.Name, math.Sqrt(float64(times)))
 	}), nil
 }
 
 func (b *bench) scaleNodes(ctx context.Context) (round, error) {
 	return b.scale("10x the DOM nodes", "200 rows", tableLabels, func(times int) (childResult, error) {
 		url, steps := b.tableVisit(200 * times)
-		return b.child(ctx, url, 1, steps)
+		return b.child(ctx, childJob{URL: url, DPR: 1, Groups: [][]step{steps}})
 	}), nil
 }
 
@@ -141,10 +162,13 @@ func (b *bench) scale(name, base string, labels []string, job func(times int) (c
 	}
 }
 
-func (b *bench) memory(ctx context.Context) (round, error) {
-	return func() error {
-		result, err := b.canvasChild(ctx, 2)
-		b.record(row{"peak RSS of the Go process at 1280x800, DPR 2", megabytes, "", atMost(150, megabytes)}, result.PeakMB, 0)
-		return err
-	}, nil
+// memoryCase holds the Go process and the engine together to a limit, in megabytes.
+func memoryCase(engine string, limit float64) benchCase {
+	return benchCase{"memory-" + engine, func(b *bench, ctx context.Context) (round, error) {
+		return func() error {
+			result, err := b.canvasChild(ctx, engine, 2)
+			b.record(row{"peak RSS at DPR 2, the Go process and " + engine, megabytes, "", atMost(limit, megabytes)}, result.PeakMB+result.EngineMB, 0)
+			return err
+		}, nil
+	}}
 }

@@ -20,28 +20,27 @@ type suiteStep struct{ kind, target, text string }
 
 // suiteTask is steps on a page of canvasdemo, and what it must say afterwards.
 type suiteTask struct {
-	page, script string
-	steps        []suiteStep
-	state        string
+	page  string
+	steps []suiteStep
+	state string
 }
 
 // suiteTasks are the actions of canvasdemo.
 var suiteTasks = []suiteTask{
-	{"form", "", []suiteStep{
+	{"form", []suiteStep{
 		{domControl, "Edit in the row of Order 1042", ""},
 		{domControl, "the City field", "Lisbon"},
 		{domControl, "the Express delivery checkbox", ""},
 		{domControl, "the Save button", ""},
 	}, "Order 1042 to Lisbon, express"},
-	// The mock sees only colours, so the icon is given one.
-	{"flowchart", "things.find(t => t.name === 'trash').fill = '#f0a0f0'; draw()", []suiteStep{
+	{"flowchart", []suiteStep{
 		{canvasLabel, "the Review node", ""},
 		{canvasLabel, "Apply in the Priority panel", ""},
 		{canvasLabel, "the Save button", ""},
 		{canvasLook, "the green node", ""},
 		{canvasLook, "the trash icon", ""},
 	}, "Priority applied to Review; saved; deleted Publish"},
-	{"scene", "", []suiteStep{
+	{"scene", []suiteStep{
 		{canvasLabel, "the Coolant label", ""},
 		{canvasLabel, "the Open valve button", ""},
 		{canvasLook, "the red ball", ""},
@@ -73,8 +72,7 @@ func (b *bench) suite(ctx context.Context) (round, error) {
 	}
 	const name = "mixed suite, lookups that reach the model, "
 	kinds := []string{domControl, canvasLabel, canvasLook}
-	b.record(row{name + "first run", percent, "", atMost(10, percent)}, first.share(kinds...), 0)
-	b.record(row{name + "first run, colours and icons aside", percent, "", goal{}}, first.share(domControl, canvasLabel), 0)
+	b.record(row{name + "first run", percent, "", atMost(0, percent)}, first.share(kinds...), 0)
 	b.record(row{name + "second run", percent, "", atMost(0, percent)}, second.share(kinds...), 0)
 	var mix []string
 	for _, kind := range kinds {
@@ -105,9 +103,6 @@ func (b *bench) runTask(ctx context.Context, client *descry.Client, task suiteTa
 		return err
 	}
 	defer tab.Close()
-	if _, err := tab.Context(ctx).Eval("() => {" + task.script + "}"); err != nil {
-		return err
-	}
 	page := client.Page(tab)
 	b.model.take()
 	for _, s := range task.steps {

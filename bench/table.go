@@ -18,10 +18,6 @@ type goal struct {
 	met  func(ours, theirs float64) bool
 }
 
-func faster(times float64) goal {
-	return goal{fmt.Sprintf("%gx faster (%.2f)", times, 1/times), func(ours, theirs float64) bool { return ours*times <= theirs }}
-}
-
 func within(ratio float64) goal {
 	return goal{fmt.Sprintf("ratio at most %g", ratio), func(ours, theirs float64) bool { return ours <= theirs*ratio }}
 }
@@ -34,7 +30,6 @@ func atMost(limit float64, unit string) goal {
 const (
 	milliseconds = " ms"
 	megabytes    = " MB"
-	calls        = " calls"
 	percent      = "%"
 )
 
@@ -72,14 +67,9 @@ func (t *table) print(w io.Writer) {
 	fmt.Fprintln(w, "| Case | descry | Peer | descry / peer | Target | Met |\n|---|--:|---|--:|---|---|")
 	for _, s := range t.rows {
 		ours, theirs := median(s.ours), median(s.theirs)
-		if s.unit == calls { // a median would hide a stray call
-			ours, theirs = slices.Max(s.ours), slices.Max(s.theirs)
-		}
 		var peer, ratio, met string
 		if s.peer != "" {
 			peer = s.peer + ": " + figure(theirs, s.unit)
-		}
-		if s.peer != "" && s.unit != calls {
 			ratio = fmt.Sprintf("%.2f", ours/theirs)
 		}
 		if s.goal.met != nil {

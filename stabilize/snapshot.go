@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"image"
 	"image/png"
 	"io"
 	"time"
+	"weak"
 
 	"github.com/go-rod/rod"
 	"github.com/go-rod/rod/lib/cdp"
@@ -102,7 +104,7 @@ func shoot(ctx context.Context, client proto.Client) (*coords.Frame, error) {
 		after, err = measure(ctx, main)
 		return err
 	})
-	img, err := decode(ctx, data)
+	img, err := decode(ctx, client, data)
 	if err := cmp.Or(err, steps.Wait()); err != nil {
 		return nil, err
 	}
@@ -112,9 +114,24 @@ func shoot(ctx context.Context, client proto.Client) (*coords.Frame, error) {
 	return coords.NewFrame(img, after)
 }
 
-// decode gives up when ctx ends, since a large picture takes a while.
-func decode(ctx context.Context, data []byte) (image.Image, error) {
-	return png.Decode(contextReader{ctx, bytes.NewReader(data)})
+// decode gives up when ctx ends, since a large picture takes a while. A tab
+// that has not changed gives the same bytes, and those are not decoded again.
+func decode(ctx context.Context, client proto.Client, data []byte) (image.Image, error) {
+	tab, ok := client.(*browser.Tab)
+	if !ok {
+		return png.Decode(contextReader{ctx, bytes.NewReader(data)})
+	}
+	sum := sha256.Sum256(data)
+	if last := tab.Decoded.Load(); last != nil && last.Sum == sum {
+		if img := last.Image.Value(); img != nil {
+			return img, nil
+		}
+	}
+	img, err := png.Decode(contextReader{ctx, bytes.NewReader(data)})
+	if rgba, ok := img.(*image.RGBA); ok && err == nil {
+		tab.Decoded.Store(&browser.Decoded{Sum: sum, Image: weak.Make(rgba)})
+	}
+	return img, err
 }
 
 type contextReader struct {

@@ -23,16 +23,18 @@ const lastMoveJS = `() => {
 // arrive moves the mouse to p, and asks the page where it came. Emulation with
 // a scale stretches input, and nothing but an event shows by how much.
 func (g *gesture) arrive(ctx context.Context, p coords.Point) error {
-	const rounding = 2 // CSS pixels
-	for range 3 {      // to start listening, to measure, and to arrive
+	const (
+		rounding = 2 // CSS pixels
+		moves    = 3 // to start listening in a new document, to measure, and to arrive
+	)
+	if !g.tab.listening.Swap(true) {
+		_, _ = g.tab.lastMove(ctx) // it saves a move, and any failure comes again below
+	}
+	for range moves {
 		if err := g.move(ctx, p); err != nil {
 			return err
 		}
-		var seen []coords.Point
-		main, err := g.tab.MainFrame(ctx)
-		if err == nil {
-			err = main.Eval(ctx, lastMoveJS, &seen)
-		}
+		seen, err := g.tab.lastMove(ctx)
 		switch {
 		case Transient(err), err == nil && seen == nil:
 			continue
@@ -49,6 +51,15 @@ func (g *gesture) arrive(ctx context.Context, p coords.Point) error {
 		g.tab.stretch.Store(new(factor * g.tab.wire(coords.Point{X: 1}).X))
 	}
 	return nil
+}
+
+func (t *Tab) lastMove(ctx context.Context) (seen []coords.Point, err error) {
+	main, err := t.MainFrame(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = main.Eval(ctx, lastMoveJS, &seen)
+	return seen, err
 }
 
 // wire returns the coordinates to send for input to arrive at p.

@@ -22,6 +22,8 @@ var (
 	ErrUnresponsive = errors.New("the page does not respond; a script may be stuck, or a dialog waiting for an answer")
 
 	errDetached = errors.New("the frame has navigated or is detached")
+	// errNoSession is ErrClosed for a call that the page never got.
+	errNoSession = fmt.Errorf("%w", ErrClosed)
 )
 
 const (

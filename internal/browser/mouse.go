@@ -17,6 +17,8 @@ const (
 	// quickHold bounds each wait within a double click or a tap, which apps
 	// tell from two clicks or a long press by the clock.
 	quickHold = 60 * time.Millisecond
+	// heldFrames is how long a press lasts, so that an app which polls its input each frame sees it.
+	heldFrames = 2
 )
 
 // buttonBits gives each button's bit in MouseEvent.buttons.
@@ -79,7 +81,7 @@ func (t *Tab) Hover(ctx context.Context, p coords.Point, hold Modifiers) error {
 }
 
 // Click moves to p, waits a frame, presses, holds across two frames and
-// releases. It has succeeded if the page responds with a dialog or a navigation.
+// releases. It has succeeded if the page responds with a dialog, navigates or closes.
 func (t *Tab) Click(ctx context.Context, p coords.Point, o Pointer) error {
 	if err := o.Validate(p); err != nil {
 		return err
@@ -198,17 +200,30 @@ func (g *gesture) pressRepeatedly(ctx context.Context, o Pointer, limit time.Dur
 			}
 		}
 		down, up := events(count)
-		if err := g.press(ctx, down, up); err != nil {
-			return err
+		err := g.pressAndRelease(ctx, down, up, func() error { return wait(heldFrames) })
+		closedByPress := g.pressed && errors.Is(err, ErrClosed) && !errors.Is(err, errNoSession)
+		if closedByPress && count >= o.Count {
+			return nil
 		}
-		if err := wait(2); err != nil {
-			return err
-		}
-		if err := g.release(ctx); err != nil {
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (g *gesture) pressAndRelease(ctx context.Context, down, up event, hold func() error) error {
+	if err := g.press(ctx, down, up); err != nil {
+		return err
+	}
+	err := hold()
+	if errors.Is(err, errNoSession) { // the press came first
+		return ErrClosed
+	}
+	if err != nil {
+		return err
+	}
+	return g.release(ctx)
 }
 
 // aftermath waits for effects that come after the browser has acknowledged the input.

@@ -2,8 +2,11 @@ package browser
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"image"
 	"time"
+	"weak"
 
 	"github.com/go-rod/rod/lib/proto"
 )
@@ -24,6 +27,12 @@ func Screenshot(ctx context.Context, client proto.Client) ([]byte, error) {
 	var res struct{ Data []byte }
 	err := Do(ctx, client, SessionOf(client), captureMethod, object{"format": "png", "optimizeForSpeed": true}, &res)
 	return res.Data, err
+}
+
+// Decoded is a screenshot, and its pixels for as long as they are in use.
+type Decoded struct {
+	Sum   [sha256.Size]byte // of the PNG
+	Image weak.Pointer[image.RGBA]
 }
 
 // KeepVisible brings the page to the front whenever it is found hidden, until

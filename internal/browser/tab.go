@@ -23,19 +23,22 @@ const dialogGrace = 250 * time.Millisecond
 type Tab struct {
 	// Restless is where the page kept moving in its last stabilized capture.
 	Restless atomic.Pointer[[]image.Rectangle]
+	// Decoded is its last screenshot.
+	Decoded atomic.Pointer[Decoded]
 
-	page     *rod.Page
-	life     context.Context // ends with Close, or with the page
-	end      context.CancelFunc
-	watching sync.Once
-	gesture  chan struct{} // held for the length of a gesture
-	capture  chan struct{} // held for the length of a screenshot
-	chooser  chan struct{} // held while file choosers are intercepted
-	requests requests
-	clock    atomic.Pointer[Frame]    // the main frame as last seen, for counting animation frames
-	known    atomic.Pointer[[]*Frame] // nil unless frames are kept; empty until they are read
-	mac      atomic.Pointer[bool]     // whether the browser runs on macOS, once known
-	stretch  atomic.Pointer[float64]  // what input coordinates are multiplied by; nil for 1
+	page      *rod.Page
+	life      context.Context // ends with Close, or with the page
+	end       context.CancelFunc
+	watching  sync.Once
+	gesture   chan struct{} // held for the length of a gesture
+	capture   chan struct{} // held for the length of a screenshot
+	chooser   chan struct{} // held while file choosers are intercepted
+	requests  requests
+	clock     atomic.Pointer[Frame]    // the main frame as last seen, for counting animation frames
+	known     atomic.Pointer[[]*Frame] // nil unless frames are kept; empty until they are read
+	mac       atomic.Pointer[bool]     // whether the browser runs on macOS, once known
+	stretch   atomic.Pointer[float64]  // what input coordinates are multiplied by; nil for 1
+	listening atomic.Bool              // the document was last known to note where the mouse moves
 
 	mu       sync.Mutex // guards the rest, and is never held across a call
 	pending  map[*pendingCall]bool
@@ -191,6 +194,7 @@ func (t *Tab) handle(event *rod.Message) {
 func (t *Tab) leftDocument() {
 	t.Restless.Store(nil)
 	t.clock.Store(nil)
+	t.listening.Store(false)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for call := range t.pending {
@@ -222,7 +226,7 @@ func (t *Tab) setDialog(d *dialog) {
 func (t *Tab) detached(session string) error {
 	if session == string(t.page.SessionID) {
 		t.end()
-		return ErrClosed
+		return errNoSession
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()

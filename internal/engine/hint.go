@@ -17,6 +17,8 @@ const (
 	offerTime = 2 * time.Second
 )
 
+const setModel = "set DESCRY_MODEL (with DESCRY_BASE_URL or DESCRY_API_KEY) to have a model look"
+
 // nearest describes each of the things that came nearest to the target: elements, or else drawn things.
 func (l *lookup) nearest() []func(context.Context) string {
 	var all []func(context.Context) string
@@ -84,7 +86,6 @@ func (c *Client) selectorHint(outcome fallback.Outcome) string {
 
 // advice is the hint for a description, whatever is on the screen.
 func (c *Client) advice(t *Trace, outcome fallback.Outcome) string {
-	const setModel = "set DESCRY_MODEL (with DESCRY_BASE_URL or DESCRY_API_KEY) to have a model look"
 	q, _ := t.Target.parse() // it parsed when the lookup began
 	switch {
 	case outcome == fallback.Ambiguous:

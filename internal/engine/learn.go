@@ -13,16 +13,16 @@ import (
 // numberedPart matches what differs between /pr-123/app and /pr-124/app.
 var numberedPart = regexp.MustCompile(`[^/_.-]*\d[^/_.-]*`)
 
-// sharedKey returns the key that new answers are filed under, which pages that differ only by numbers share.
+// shared returns the key that new answers are filed under, which pages that differ only by numbers share.
 // It is for the screen to prove an answer, and not for the address.
-func (s *sight) sharedKey() fingerprint.Key {
-	return fingerprint.Key{Description: s.key.Description, Page: numberedPart.ReplaceAllString(s.key.Page, "*")}
+func shared(key fingerprint.Key) fingerprint.Key {
+	return fingerprint.Key{Description: key.Description, Page: numberedPart.ReplaceAllString(key.Page, "*")}
 }
 
 // recall is the rung that finds what a model once chose, by what that is and not by its pixels.
 // It is nil if nothing was learned.
 func (s *sight) recall() try {
-	c, key := s.client, s.sharedKey()
+	c, key := s.client, shared(s.key)
 	files, _ := c.learned.Load(key.Description, key.Page) // the pixel cache reports a folder that cannot be read
 	if len(files) == 0 || !c.uses(fallback.Text) {
 		return nil
@@ -57,6 +57,13 @@ func (s *sight) recall() try {
 	}
 }
 
+// remembers reports whether an answer of any sort is stored under key.
+func (c *Client) remembers(key fingerprint.Key) bool {
+	filed := shared(key)
+	files, _ := c.learned.Load(filed.Description, filed.Page) // as in recall
+	return len(files) > 0 || c.cache.Has(filed) || c.cache.Has(key)
+}
+
 // learn stores a model's answer in the terms of the scene.
 func (s *sight) learn(ctx context.Context, found *Found) error {
 	if found.Source != fallback.Model || !s.legible {
@@ -66,7 +73,7 @@ func (s *sight) learn(ctx context.Context, found *Found) error {
 	if err != nil {
 		return err
 	}
-	on, key := learned.Screen{Frame: s.frame, Things: things}, s.sharedKey()
+	on, key := learned.Screen{Frame: s.frame, Things: things}, shared(s.key)
 	answer, ok := learned.Learn(on, s.query, s.frame.Box(found.claim.Box), s.frame.Point(found.claim.Point))
 	if !ok {
 		return nil

@@ -57,6 +57,9 @@ func (l *lookup) look(ctx context.Context) (*Found, error) {
 		return l.climbPixels(ctx, shot{masked: frame}, true)
 	}
 
+	if c.uses(fallback.Text) && l.dom.Surfaces && !c.cache.Has(shared(l.cacheKey())) {
+		c.Reader().Start() // it loads while the page is captured
+	}
 	first, err := l.page.snapshot(ctx)
 	if err != nil {
 		return nil, err
@@ -233,9 +236,12 @@ func (l *lookup) sight(now shot) *sight {
 	}
 	return &sight{
 		client: l.page.client, query: l.query, frame: frame, scope: scope, masks: now.masks, pointer: l.pointer(frame), veto: l.veto,
-		acceptDimmed: l.req.Dimmed, hide: l.trace.hide,
-		key: fingerprint.Key{Description: scopedKey(l.query.Key, l.req.Within), Page: l.trace.Path},
+		acceptDimmed: l.req.Dimmed, hide: l.trace.hide, key: l.cacheKey(),
 	}
+}
+
+func (l *lookup) cacheKey() fingerprint.Key {
+	return fingerprint.Key{Description: scopedKey(l.query.Key, l.req.Within), Page: l.trace.Path}
 }
 
 func (l *lookup) inScope(now shot) *coords.Frame {

@@ -164,10 +164,23 @@ func (l *lookup) run(ctx context.Context, act func(context.Context, *Found) erro
 		if t.last || t.gone {
 			return nil, nil
 		}
+		if l.hopeless() {
+			t.hint = "only a model can follow such a description; name the target by its label, or " + setModel
+			return nil, nil
+		}
 		if err := l.wait(ctx, pause); err != nil {
 			return nil, err
 		}
 	}
+}
+
+// hopeless reports whether no wait could help: the screen has been read, the
+// description takes a model, and there is neither one nor an earlier answer of one.
+func (l *lookup) hopeless() bool {
+	c := l.page.client
+	described := l.req.Selector == "" && l.req.Picture == nil && !l.req.Gone && l.req.Advance == nil
+	unanswered := l.seen != nil && !l.settled()
+	return described && unanswered && c.cfg.Model == nil && l.query.NeedsModel() && !c.remembers(l.cacheKey())
 }
 
 // wait passes the time between attempts, and marks the next if it is the last.

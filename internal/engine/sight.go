@@ -56,8 +56,8 @@ func (s *sight) take(rung fallback.Source, claim fingerprint.Claim, v fallback.V
 }
 
 func (s *sight) cache(ctx context.Context) (*Found, fallback.Verdict, error) {
-	hit, err := s.client.cache.Get(ctx, s.sharedKey(), s.frame, s.pointer)
-	if err != nil && s.sharedKey() != s.key { // earlier releases filed answers under the page's own path
+	hit, err := s.client.cache.Get(ctx, shared(s.key), s.frame, s.pointer)
+	if err != nil && shared(s.key) != s.key { // earlier releases filed answers under the page's own path
 		if own, miss := s.client.cache.Get(ctx, s.key, s.frame, s.pointer); miss == nil {
 			hit, err = own, nil
 		}
@@ -88,7 +88,7 @@ func (s *sight) remember(ctx context.Context, found *Found) {
 	if found == nil || s.dimmed || found.stored() || !c.uses(fallback.Cache) || c.cfg.ReadOnly {
 		return
 	}
-	err := errors.Join(c.cache.Put(ctx, s.sharedKey(), s.frame, found.claim), s.learn(ctx, found))
+	err := errors.Join(c.cache.Put(ctx, shared(s.key), s.frame, found.claim), s.learn(ctx, found))
 	if err != nil && ctx.Err() == nil {
 		c.Warn(ctx, "the answer was not cached", "description", s.query.Text, "error", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"image/draw"
 	"math/rand/v2"
 	"os"
 	"sync"
@@ -113,6 +114,20 @@ func TestConcurrentFindsAgree(t *testing.T) {
 	require.NotEmpty(t, found[0])
 	assert.Equal(t, found[0], found[1])
 	assert.Equal(t, found[0], found[2])
+}
+
+func TestAFinderIsNotSwayedByEarlierScreens(t *testing.T) {
+	first := saved(t, "corpus/spreadsheet@1.png")
+	second := &coords.Frame{Image: pixel.Clone(first.Image), Viewport: first.Viewport}
+	half := second.Image.Rect
+	half.Max.X /= 2
+	draw.Draw(second.Image, half, first.Image, image.Pt(13, 7), draw.Src)
+	var finder Finder
+	for _, f := range []*coords.Frame{first, second, first} {
+		want := Find(f)
+		require.NotEmpty(t, want)
+		assert.Equal(t, want, finder.Find(f))
+	}
 }
 
 func TestWeightsAreSmallAndChecked(t *testing.T) {

@@ -1,0 +1,173 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"image"
+	"image/draw"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
+	"golang.org/x/image/math/fixed"
+
+	"github.com/descry/descry"
+	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/imagefile"
+	"github.com/descry/descry/internal/pixel"
+)
+
+const twins = "testdata/screens/twins/screens/"
+
+// truth is where a description's target is on a screenshot.
+type truth struct {
+	Image, Query string
+	DPR          float64
+	Box          *descry.Box // nil if it has to be refused
+}
+
+// twinScreens returns the targets of each screenshot, of every kind, in an order that is random but always the same.
+func twinScreens() ([][]truth, error) {
+	var all []truth
+	if err := readJSON(twins+"cases.json", &all); err != nil {
+		return nil, err
+	}
+	all = slices.DeleteFunc(all, func(t truth) bool { return t.Box == nil })
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	byImage := map[string][]truth{}
+	for _, t := range all {
+		byImage[t.Image] = append(byImage[t.Image], t)
+	}
+	var screens [][]truth
+	for _, name := range slices.Sorted(maps.Keys(byImage)) {
+		screens = append(screens, byImage[name])
+	}
+	return screens, nil
+}
+
+// check returns an error for a point that misses t.
+func (t truth) check(p descry.Point) error {
+	if !t.Box.Contains(p) {
+		return fmt.Errorf("%w: %q on %s is not at %v", errWrongClick, t.Query, t.Image, p)
+	}
+	return nil
+}
+
+// firstLookupCase times `descry locate` on each screenshot, for another target in each round.
+func firstLookupCase(engine string, target goal) benchCase {
+	return benchCase{"twins-" + engine, func(b *bench, ctx context.Context) (round, error) {
+		screens, err := twinScreens()
+		return func() error {
+			for _, targets := range screens {
+				t := targets[b.round%len(targets)]
+				ours, theirs, err := inTurn(b,
+					func() (float64, error) { return b.locate(ctx, engine, t) },
+					func() (float64, error) { return plainTesseract(ctx, t) })
+				if err != nil {
+					return err
+				}
+				b.record(row{"first lookup on twins, whole process, with " + engine, milliseconds, "plain Tesseract", target}, ours, theirs)
+			}
+			return nil
+		}, err
+	}}
+}
+
+// locate times a process with an empty store. A refusal counts, since it takes no less work.
+func (b *bench) locate(ctx context.Context, engine string, t truth) (float64, error) {
+	cmd := exec.CommandContext(ctx, command, "locate", t.Query, "--image", twins+t.Image, "--dpr", fmt.Sprint(t.DPR), "--dir", b.emptyDir(), "--json")
+	cmd.Env = append(os.Environ(), "DESCRY_OCR="+engine)
+	start := time.Now()
+	out, err := cmd.Output()
+	ms := since(start)
+	const refused = 1 // an exit status
+	if cmd.ProcessState.ExitCode() == refused {
+		return ms, nil
+	}
+	if err != nil {
+		return 0, fmt.Errorf("%s: %w: %s", cmd, err, out)
+	}
+	var result struct{ Point descry.Point }
+	if err := json.Unmarshal(out, &result); err != nil {
+		return 0, err
+	}
+	return ms, t.check(result.Point)
+}
+
+// plainTesseract times one run on a whole screenshot. It gets one thread, as its own threads only slow it.
+func plainTesseract(ctx context.Context, t truth) (float64, error) {
+	languages := "eng"
+	if strings.ContainsFunc(t.Query, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+		languages = "chi_sim+eng"
+	}
+	cmd := exec.CommandContext(ctx, "tesseract", twins+t.Image, "stdout", "-l", languages)
+	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1")
+	return timed(cmd)
+}
+
+// laterLookups compares a client's first lookup on each screenshot with its next, and with one after a small change.
+func (b *bench) laterLookups(ctx context.Context) (round, error) {
+	screens, err := twinScreens()
+	return func() error {
+		for _, targets := range screens {
+			if err := b.lookThrice(ctx, targets); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, err
+}
+
+func (b *bench) lookThrice(ctx context.Context, targets []truth) error {
+	img, err := imagefile.Load(twins + targets[0].Image)
+	if err != nil {
+		return err
+	}
+	frame, err := coords.NewFrame(img, coords.Viewport{Width: float64(img.Bounds().Dx()) / targets[0].DPR})
+	if err != nil {
+		return err
+	}
+	client, err := descry.New(descry.Options{Dir: b.emptyDir()})
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	screens := [...]*image.RGBA{frame.Image, frame.Image, withNote(frame.Image)}
+	var ms [len(screens)]float64
+	for i, screen := range screens {
+		t := targets[(len(screens)*b.round+i)%len(targets)]
+		start := time.Now()
+		match, err := client.Screen(screen, frame.Viewport).Find(t.Query).Locate(ctx)
+		ms[i] = since(start)
+		if refusal, ok := errors.AsType[*descry.Error](err); ok && refusal.Cause == nil {
+			continue
+		}
+		if err := cmp.Or(err, t.check(match.Point)); err != nil {
+			return err
+		}
+	}
+	const tenth = 0.1
+	b.record(row{"next lookup on the same screen", milliseconds, "the first", within(tenth)}, ms[1], ms[0])
+	b.record(row{"next lookup after a small change", milliseconds, "the first", within(tenth)}, ms[2], ms[0])
+	return nil
+}
+
+// withNote returns img with a new line of text in its bottom right corner.
+func withNote(img *image.RGBA) *image.RGBA {
+	noted := pixel.Clone(img)
+	note := image.Rectangle{img.Rect.Max.Sub(image.Pt(130, 28)), img.Rect.Max}
+	draw.Draw(noted, note, image.White, image.Point{}, draw.Src)
+	pen := font.Drawer{Dst: noted, Src: image.Black, Face: basicfont.Face7x13, Dot: fixed.P(note.Min.X+12, note.Max.Y-10)}
+	pen.DrawString("Synced at noon")
+	return noted
+}
