@@ -33,7 +33,7 @@ const twins = "testdata/screens/twins/screens/"
 type truth struct {
 	Image, Query string
 	DPR          float64
-	Box          *descry.Box // nil if it has to be refused
+	Box          *descry.Box // in image pixels; nil if it has to be refused
 }
 
 // twinScreens returns the targets of each screenshot, of every kind, in an order that is random but always the same.
@@ -57,7 +57,7 @@ func twinScreens() ([][]truth, error) {
 
 // check returns an error for a point that misses t.
 func (t truth) check(p descry.Point) error {
-	if !t.Box.Contains(p) {
+	if !t.Box.Contains(descry.Point{X: p.X * t.DPR, Y: p.Y * t.DPR}) {
 		return fmt.Errorf("%w: %q on %s is not at %v", errWrongClick, t.Query, t.Image, p)
 	}
 	return nil

@@ -2,6 +2,7 @@ package tesseract
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,29 +11,38 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/descry/descry/internal/ocr"
 )
 
-// How the rows of Tesseract's table begin. It prints those of a page together, once it has read that.
+// How Tesseract's lines begin.
 const (
-	headingRow = "level\t"
-	pageRow    = "1\t"
-	wordRow    = "5\t"
+	// These are rows of the table on standard output. Those of a page come together, once it is read.
+	pageRow = "1\t"
+	wordRow = "5\t"
+	// These are on standard error.
+	fileTaken  = "Page "
+	noLanguage = "Failed loading language "
 )
 
-var errHung = fmt.Errorf("tesseract: %w; check that `tesseract --version` works, and says 4.1 or later", ocr.ErrHung)
+// flushWait is how long the rows of a page that has been read may take to come.
+// Before version 5, Tesseract holds them back until it ends.
+const flushWait = 100 * time.Millisecond
+
+var errHung = fmt.Errorf("tesseract: %w; check that `tesseract --version` works", ocr.ErrHung)
 
 // process is a running Tesseract, which reads each file that it is told of. It serves one goroutine at a time.
 type process struct {
 	languages string // as in "eng+deu"
-	names     io.Writer
+	names     io.WriteCloser
 	kill      context.CancelCauseFunc
-	// loaded is closed once it has loaded its languages.
-	loaded chan struct{}
-	// pages gets, as each page is read, the rows of the words on the page before.
-	pages chan []string
+	// taken gets a value as each file is done with, and before its page is read.
+	taken chan struct{}
+	// rows gets, at the start of each page's rows, those of the words on the page before. Heard keeps them.
+	rows  chan []string
+	heard [][]string
 	// ended is closed once it has gone, and err then says why.
 	ended chan struct{}
 	err   error
@@ -55,68 +65,111 @@ func start(languages string) (*process, error) {
 		"-c", "stream_filelist=1", "-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0")
 	names, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
-	cmd.Stderr = cmd.Stdout // so that a complaint comes before the rows that it concerns
-	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
+	log, logErr := cmd.StderrPipe()
+	if err := errors.Join(inErr, outErr, logErr, cmd.Start()); err != nil {
 		kill(nil)
 		return nil, failure(err, "")
 	}
 	p := &process{
 		languages: languages, names: names, kill: kill,
-		loaded: make(chan struct{}), pages: make(chan []string, 1), ended: make(chan struct{}),
+		taken: make(chan struct{}), rows: make(chan []string), ended: make(chan struct{}),
 	}
-	context.AfterFunc(ctx, func() { _ = errors.Join(names.Close(), out.Close()) }) // a wrapper's child outlives the kill
+	context.AfterFunc(ctx, func() { _ = errors.Join(names.Close(), out.Close(), log.Close()) }) // a wrapper's child outlives the kill
 	go func() {
 		defer close(p.ended)
 		defer kill(nil)
-		said := p.listen(out)
+		var table sync.WaitGroup
+		table.Go(func() { p.followTable(ctx, out) })
+		said := p.followLog(ctx, log)
+		table.Wait()
 		err := cmd.Wait()
-		if p.err = context.Cause(ctx); p.err == nil {
-			p.err = failure(err, said)
-		}
+		p.err = cmp.Or(context.Cause(ctx), failure(err, said))
 	}()
 	return p, nil
 }
 
-// listen follows the output to its end, and returns the last line that was no part of the table.
-func (p *process) listen(out io.Reader) (said string) {
+func (p *process) followTable(ctx context.Context, out io.Reader) {
 	var words []string
-	loaded := p.loaded
 	for lines := bufio.NewScanner(out); lines.Scan(); {
-		line := lines.Text()
-		missing, lacking := strings.CutPrefix(line, "Failed loading language ")
-		switch {
-		case lacking: // it would carry on, as long as it has another
-			p.kill(missingLanguage(strings.Trim(missing, "'")))
-			return line
-		case strings.HasPrefix(line, headingRow) && loaded != nil:
-			close(loaded)
-			loaded = nil
-		case strings.HasPrefix(line, pageRow):
-			p.pages <- words // it has room, since one page is asked for at a time
-			words = nil
+		switch line := lines.Text(); {
 		case strings.HasPrefix(line, wordRow):
 			words = append(words, line)
-		case !strings.Contains(line, "\t"):
+		case strings.HasPrefix(line, pageRow):
+			send(ctx, p.rows, words)
+			words = nil
+		}
+	}
+}
+
+// followLog returns the last line that was no report of progress.
+func (p *process) followLog(ctx context.Context, log io.Reader) (said string) {
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		switch line := lines.Text(); {
+		case strings.HasPrefix(line, noLanguage): // it would carry on, as long as it has another
+			p.kill(missingLanguage(strings.Trim(line[len(noLanguage):], "'")))
+			return line
+		case strings.HasPrefix(line, fileTaken):
+			send(ctx, p.taken, struct{}{})
+		default:
 			said = line
 		}
 	}
 	return said
 }
 
-// show has a page read by way of a file. It returns the rows of the words on the
-// page before, since only the start of a page's rows shows that the last one's have ended.
-func (p *process) show(file string, page *image.Gray) ([]string, error) {
+func send[T any](ctx context.Context, to chan<- T, value T) {
+	select {
+	case to <- value:
+	case <-ctx.Done():
+	}
+}
+
+// show hands over a page by way of a file, and returns once that may be written again.
+func (p *process) show(file string, page *image.Gray) error {
 	pgm := fmt.Appendf(nil, "P5\n%d %d\n255\n", page.Rect.Dx(), page.Rect.Dy())
 	if err := os.WriteFile(file, append(pgm, page.Pix...), 0o600); err != nil {
-		return nil, fmt.Errorf("tesseract: %w", err)
+		return fmt.Errorf("tesseract: %w", err)
 	}
 	_, _ = fmt.Fprintln(p.names, file) // if it has ended, err says why
-	select {
-	case words := <-p.pages:
-		return words, nil
-	case <-p.ended:
-		return nil, p.err
+	for {
+		select {
+		case words := <-p.rows:
+			p.heard = append(p.heard, words)
+		case <-p.taken:
+			return nil
+		case <-p.ended:
+			return p.err
+		}
 	}
+}
+
+// finish waits for the rows of the pages that were shown, which are so many. It
+// shows a blank one, since only the start of a page's rows tells that the last one's have ended.
+func (p *process) finish(file string, pages int) error {
+	if err := p.show(file, image.NewGray(image.Rect(0, 0, 1, 1))); err != nil {
+		return err
+	}
+	flush := time.AfterFunc(flushWait, func() { _ = p.names.Close() })
+	for len(p.heard) <= pages {
+		select {
+		case words := <-p.rows:
+			p.heard = append(p.heard, words)
+		case <-p.ended:
+			return p.err
+		}
+	}
+	if !flush.Stop() {
+		p.kill(nil)
+		<-p.ended
+	}
+	return nil
+}
+
+// collect returns the rows of the words on each page that is known to be read, and forgets them.
+func (p *process) collect() [][]string {
+	heard := p.heard[min(1, len(p.heard)):] // the first are of an earlier page
+	p.heard = nil
+	return heard
 }
 
 func (p *process) alive() bool {

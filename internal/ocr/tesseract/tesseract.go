@@ -89,7 +89,7 @@ func (e *Engine) Read(ctx context.Context, strips []ocr.Strip, languages []strin
 	return b.words, group.Wait()
 }
 
-// work joins in a batch with one process, once a core is free and the process has loaded.
+// work joins in a batch with one process, once a core is free.
 func (e *Engine) work(ctx context.Context, b *batch) error {
 	select {
 	case e.cores <- struct{}{}:
@@ -106,13 +106,7 @@ func (e *Engine) work(ctx context.Context, b *batch) error {
 	watchdog := time.AfterFunc(ocr.Patience, func() { p.kill(errHung) })
 	defer watchdog.Stop()
 	spare := context.AfterFunc(ctx, func() { p.kill(ctx.Err()) })
-	select {
-	case <-p.loaded:
-		err = b.readWith(p, func() { watchdog.Reset(ocr.Patience) })
-	case <-b.drained:
-	case <-p.ended:
-		err = p.err
-	}
+	err = b.readWith(p, func() { watchdog.Reset(ocr.Patience) })
 	if spare() && err == nil {
 		e.pool.put(p)
 	} else {
@@ -129,28 +123,24 @@ func (b *batch) readWith(p *process, progress func()) error {
 		return fmt.Errorf("tesseract needs a temporary file; set TMPDIR to a folder that can be written: %w", err)
 	}
 	defer os.Remove(file.Name())
-	if err := file.Close(); err != nil {
-		return err
-	}
-	var last *image.Gray
-	var lastIndex int
-	for more := true; more; {
-		var i int
-		page := image.NewGray(image.Rect(0, 0, 1, 1)) // after the last strip, to end its rows
-		if i, more = b.take(); more {
-			page = b.strips[i].Draw(sizes[b.strips[i].Look])
+	err = file.Close()
+	var indexes []int
+	var pages []*image.Gray
+	for err == nil {
+		i, ok := b.take()
+		if !ok {
+			err = p.finish(file.Name(), len(pages))
+			break
 		}
-		rows, err := p.show(file.Name(), page)
-		if err != nil {
-			return err
-		}
-		if last != nil {
-			b.words[lastIndex] = wordsOf(rows, last)
-		}
-		last, lastIndex = page, i
+		page := b.strips[i].Draw(sizes[b.strips[i].Look])
+		indexes, pages = append(indexes, i), append(pages, page)
+		err = p.show(file.Name(), page)
 		progress()
 	}
-	return nil
+	for n, rows := range p.collect() {
+		b.words[indexes[n]] = wordsOf(rows, pages[n])
+	}
+	return err
 }
 
 // wordsOf returns the words in the rows for a drawn strip, and never nil.

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -75,6 +76,9 @@ func TestAProcessIsKeptAndReplaced(t *testing.T) {
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
 	e := newEngine(t)
+	if version, _, _ := e.Check(t.Context(), english); strings.HasPrefix(version, "Tesseract 4") {
+		t.Skip("this Tesseract prints nothing until it ends")
+	}
 	e.Start(english)
 	require.Len(t, e.pool.idle, 1)
 	first := e.pool.idle[0]
@@ -94,6 +98,21 @@ func TestAProcessIsKeptAndReplaced(t *testing.T) {
 	assert.False(t, second.alive())
 	_, err = e.Read(t.Context(), strips(t, "Save"), english)
 	assert.ErrorContains(t, err, "closed")
+}
+
+// TestRowsThatAreHeldBackStillCome stands in for Tesseract 4, which does not flush its output.
+func TestRowsThatAreHeldBackStillCome(t *testing.T) {
+	e := newEngine(t)
+	installed, err := exec.LookPath("tesseract")
+	require.NoError(t, err)
+	bin := t.TempDir()
+	t.Setenv("INSTALLED", installed)
+	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+	const holdBack = "#!/bin/sh\nrows=$(\"$INSTALLED\" \"$@\")\nprintf '%s\\n' \"$rows\"\n"
+	require.NoError(t, os.WriteFile(filepath.Join(bin, "tesseract"), []byte(holdBack), 0o700))
+	for range 2 {
+		assert.Equal(t, []string{"Undo", "Redo"}, firstWords(t, e, strips(t, "Undo", "Redo")))
+	}
 }
 
 func TestFailuresNameTheirCause(t *testing.T) {
