@@ -44,15 +44,27 @@ func KeepVisible(ctx context.Context, client proto.Client) (stop func()) {
 	session := SessionOf(client)
 	go func() {
 		for n := 1; Sleep(ctx, stallCheck) == nil; n++ {
-			var res struct{ Result struct{ Value bool } }
-			err := Do(ctx, client, session, "Runtime.evaluate", object{"expression": "document.hidden"}, &res)
+			hidden, err := holds(ctx, client, "document.hidden")
 			// Under focus emulation a hidden page calls itself visible, so a long stall counts too.
-			if err == nil && (res.Result.Value || n%10 == 0) {
+			if err == nil && (hidden || n%10 == 0) {
 				_ = Do(ctx, client, session, "Page.bringToFront", nil, nil) // the stalled step reports any failure
 			}
 		}
 	}()
 	return stop
+}
+
+// ShowsCanvas reports whether the top document has a canvas in the middle of the viewport. It is a hint, and false on any failure.
+func (t *Tab) ShowsCanvas(ctx context.Context) bool {
+	shows, _ := holds(ctx, t, `document.elementsFromPoint(innerWidth / 2, innerHeight / 2).some((e) => e.localName === 'canvas')`)
+	return shows
+}
+
+// holds evaluates a condition in the page's own world, which takes one call.
+func holds(ctx context.Context, client proto.Client, condition string) (bool, error) {
+	var res struct{ Result struct{ Value bool } }
+	err := Do(ctx, client, SessionOf(client), "Runtime.evaluate", object{"expression": condition}, &res)
+	return res.Result.Value, err
 }
 
 // NextFrame waits for the page's next animation frame, for a second at most.

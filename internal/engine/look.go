@@ -40,6 +40,7 @@ type pixels struct {
 	asked     *coords.Frame
 	told      fallback.Verdict
 	asks      int
+	started   bool           // the engine has had its chance to start early
 	read      bool           // OCR has run
 	reading   sync.WaitGroup // OCR that runs ahead
 	readFault error          // what it ended with; read only after waiting for it
@@ -57,9 +58,6 @@ func (l *lookup) look(ctx context.Context) (*Found, error) {
 		return l.climbPixels(ctx, shot{masked: frame}, true)
 	}
 
-	if c.uses(fallback.Text) && l.dom.Surfaces && !c.cache.Has(shared(l.cacheKey())) {
-		c.Reader().Start() // it loads while the page is captured
-	}
 	first, err := l.page.snapshot(ctx)
 	if err != nil {
 		return nil, err
@@ -168,6 +166,22 @@ func (c *Client) pixelRungs(s *sight, text, outline, model try) []rung {
 	return slices.DeleteFunc(rungs, func(r rung) bool { return r.try == nil || !c.uses(r.name) })
 }
 
+// startEngine has OCR load while the DOM is searched and the page captured, if
+// this is a canvas app with no stored answer. It does not wait.
+func (l *lookup) startEngine(ctx context.Context) {
+	c := l.page.client
+	if l.started || !c.uses(fallback.Text) {
+		return
+	}
+	l.started = true
+	key := shared(l.cacheKey())
+	go func() {
+		if !c.cache.Has(key) && l.page.tab.ShowsCanvas(ctx) {
+			c.Reader().Start()
+		}
+	}()
+}
+
 // readAhead starts OCR on a frame while the page settles, if that is likely to
 // be needed. Readings are remembered by their pixels, so what stays as it is
 // need not be read again.
@@ -175,7 +189,7 @@ func (l *lookup) readAhead(ctx context.Context, now shot) (stop func()) {
 	ctx, stop = context.WithCancel(ctx)
 	if c := l.page.client; !l.read && !l.stirring && c.uses(fallback.Text) {
 		frame := l.inScope(now)
-		l.reading.Go(func() { l.readFault = c.reader.Prepare(ctx, frame, l.query) })
+		l.reading.Go(func() { _, l.readFault = c.reader.Read(ctx, frame, l.query) })
 	}
 	return stop
 }

@@ -287,6 +287,7 @@ func (l *lookup) within() *dom.Element {
 
 // byDescription climbs the rungs that need no selector.
 func (l *lookup) byDescription(ctx context.Context) (*Found, error) {
+	l.startEngine(ctx)
 	if l.page.client.uses(fallback.Semantic) {
 		found, err := l.climbDOM(ctx, fallback.Semantic)
 		switch {

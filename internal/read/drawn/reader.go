@@ -35,15 +35,12 @@ type view struct {
 	things func() []scene.Thing
 }
 
-// Prepare reads f ahead of a call to Read with the same description.
-func (r *Reader) Prepare(ctx context.Context, f *coords.Frame, q query.Query) error {
-	_, err := r.view(ctx, f, q.Text)
-	return err
-}
-
 // Read returns what q may refer to on f. The first nodes are the boxes that a
 // model gave, if any, placed in the same containers as the rest.
 func (r *Reader) Read(ctx context.Context, f *coords.Frame, q query.Query, answers ...coords.Box) (*scene.Scene, error) {
+	if len(q.Unjudged) > 0 { // it goes by looks
+		go r.sketch(f).shapes()
+	}
 	v, err := r.view(ctx, f, q.Text)
 	if err != nil {
 		return nil, err
