@@ -36,10 +36,9 @@ func TestInput(t *testing.T) {
 			assert.Equal(t, want, browsertest.Eval[[]string](t, page, `log`))
 		})
 	}
-	// The first move in a document comes twice: to start listening for where it arrives, and to measure that.
 	run("a click spans frames and does not move",
 		`watch('mousemove', 'mousedown', 'click'); (function poll() { down ? log.push('seen') : requestAnimationFrame(poll) })()`,
-		func() error { return tab.Click(ctx, p, browser.Pointer{}) }, "mousemove", "mousemove", "mousedown", "seen", "click")
+		func() error { return tab.Click(ctx, p, browser.Pointer{}) }, "mousemove", "mousedown", "seen", "click")
 	run("double click with a modifier", `watch('keydown', 'click', 'dblclick', 'keyup')`,
 		func() error { return tab.Click(ctx, p, browser.Pointer{Count: 2, Hold: browser.Shift}) },
 		"keydown+shift", "click+shift", "click+shift", "dblclick+shift", "keyup")
