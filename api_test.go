@@ -2,12 +2,15 @@ package descry_test
 
 import (
 	"fmt"
+	"go/ast"
 	"go/importer"
+	"go/parser"
 	"go/token"
 	"go/types"
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -43,6 +46,32 @@ func TestAPI(t *testing.T) {
 		}
 	}
 	apitest.Hold(t, "api/go.txt", features)
+}
+
+// TestAPIOfSettings holds the environment variables that the command and descrytest read to api/settings.txt.
+func TestAPIOfSettings(t *testing.T) {
+	t.Parallel()
+	const ownFiles = `{{if and .Module .Module.Main}}{{range .GoFiles}}{{$.Dir}}/{{println .}}{{end}}{{end}}`
+	listed, err := exec.Command("go", "list", "-deps", "-f", ownFiles, "./cmd/descry", "./descrytest").Output()
+	require.NoError(t, err)
+	variable := regexp.MustCompile(`^"((DESCRY|OPENAI)_\w+)"$`)
+	var features []string
+	for path := range strings.FieldsFuncSeq(string(listed), func(r rune) bool { return r == '\n' }) {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, 0)
+		require.NoError(t, err)
+		for node := range ast.Preorder(file) {
+			call, ok := node.(*ast.CallExpr)
+			if !ok {
+				continue
+			}
+			for _, arg := range call.Args {
+				if m := variable.FindStringSubmatch(types.ExprString(arg)); m != nil {
+					features = append(features, m[1])
+				}
+			}
+		}
+	}
+	apitest.Hold(t, "api/settings.txt", features)
 }
 
 // featuresOf returns a line for each thing about o that a program can rely on.

@@ -105,12 +105,15 @@ func (r *runner) run(cmd *cobra.Command, goal string) (agent.Result, error) {
 	return agent.Run(cmd.Context(), page, goal, opts...)
 }
 
+// runLine is what --json prints.
+type runLine struct {
+	agent.Result
+	Message string `json:"message,omitempty"`
+}
+
 func (r *runner) print(cmd *cobra.Command, result agent.Result, err error) {
 	if r.json {
-		line := struct {
-			agent.Result
-			Message string `json:"message,omitempty"`
-		}{Result: result}
+		line := runLine{Result: result}
 		if err != nil {
 			line.Message = err.Error()
 		}
