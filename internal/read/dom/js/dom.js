@@ -13,13 +13,16 @@ const shadowOf = (el) => el.shadowRoot ?? closedRoots.get(el);
 const memos = [];
 
 /** Wraps a function of one argument so that it runs once per argument. */
+const once = (fn, known = new Map()) => (arg) => {
+  if (!known.has(arg)) known.set(arg, fn(arg));
+  return known.get(arg);
+};
+
+/** Is like once, until the next forget. It is for the top level alone, since it is never released. */
 function memo(fn) {
   const known = new Map();
   memos.push(known);
-  return (arg) => {
-    if (!known.has(arg)) known.set(arg, fn(arg));
-    return known.get(arg);
-  };
+  return once(fn, known);
 }
 
 /** Drops what was remembered. Call it whenever the page may have changed. */
@@ -58,6 +61,13 @@ function childrenOf(el) {
 function closest(el, test) {
   while (el && !test(el)) el = parentOf(el);
   return el ?? null;
+}
+
+/** Lists el and its ancestors, the nearest first. */
+function lineageOf(el) {
+  const lineage = [];
+  for (let e = el; e; e = parentOf(e)) lineage.push(e);
+  return lineage;
 }
 
 const contains = (outer, el) => closest(el, (e) => e === outer) !== null;

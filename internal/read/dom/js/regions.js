@@ -1,13 +1,13 @@
 // The parts of a page that a scope can name: rows, columns, panels and dialogs.
 //
-// A region is {el, has}: has(target) says whether a target lies in it, and el is
-// the element that is the region, or null where the page has none for it. A whole
-// region is all that its element contains.
+// A region is {el, parts, has}: has(target) says whether a target lies in it, and el is
+// the element that is the region, or null where the page has none for it. Nothing
+// outside its parts lies in it. A run of siblings has the first of them as its start.
 
-function regionOf(el) {
-  const pieces = piecesOfRow(el);
-  return {el: pieces[0], whole: pieces.length === 1, has: (target) => pieces.some((piece) => contains(piece, target))};
-}
+/** Returns the region that is all that some elements contain. */
+const regionOver = (el, parts) => ({el, parts, has: (target) => closest(target, (e) => parts.includes(e)) !== null});
+
+const regionOf = (el) => regionOver(piecesOfRow(el)[0], piecesOfRow(el));
 
 const signatureOf = (el) => `${el.localName} ${roleOf(el)} ${el.classList[0] ?? ''}`;
 const holdsControl = (el) => treeOf(el).elements.some(isControl);
@@ -70,7 +70,7 @@ function rowOf(anchor) {
   if (!row) return lineOf(anchor);
   // A tree nests other rows in a row.
   const isPeer = (el) => (marked ? roleOf(el) === roleOf(row) : el === row);
-  return {el: piecesOfRow(row)[0], has: (target) => piecesOfRow(row).includes(closest(target, isPeer))};
+  return {...regionOf(row), has: (target) => piecesOfRow(row).includes(closest(target, isPeer))};
 }
 
 /** Returns the line of anchor, for a lone row or a CSS grid without row elements. */
@@ -80,6 +80,7 @@ function lineOf(anchor) {
   const line = rectOf(anchor);
   return {
     el: rectOf(holder).height <= 3 * line.height ? holder : null,
+    parts: [holder],
     has: (target) => contains(holder, target) && onOneLine(placeOf(target), line),
   };
 }
@@ -91,33 +92,44 @@ function isBoxed(el) {
 
 const levelOf = (heading) => Number(attr(heading, 'aria-level') || heading.localName[1]) || 2;
 const HEADINGS = 'h1, h2, h3, h4, h5, h6, [role=heading]';
+const headingsUnder = memo((el) => [...el.querySelectorAll(HEADINGS)]);
+
+/** Reports whether el holds a control, a frame or a canvas under title. The last is the likeliest. */
+function hasBodyUnder(el, title) {
+  const isBody = (e) => (isControl(e) || isFrame(e) || roleOf(e) === 'canvas') && placeOf(e).top >= rectOf(title).bottom - 1;
+  return treeOf(el).elements.findLast(isBody) !== undefined;
+}
 
 /** Returns the panel, card or run of siblings that title stands at the top of, or null. */
 function sectionOf(title) {
   const heading = closest(title, isHeading);
   const isPeer = (el) => el !== heading && el.matches(HEADINGS) && levelOf(el) <= levelOf(heading) && isShown(el);
-  const holdsPeer = (el) => heading && (isPeer(el) || [...el.querySelectorAll(HEADINGS)].some(isPeer));
+  const holdsPeer = (el) => heading && (isPeer(el) || headingsUnder(el).some(isPeer));
   for (let child = heading ?? title, el; (el = parentOf(child)); child = el) {
     if (holdsPeer(el) || isPage(el)) {
       const run = [child];
       for (let next = child.nextElementSibling; heading && next && !holdsPeer(next); next = next.nextElementSibling) run.push(next);
-      if (run.length > 1) return {el: null, parts: run, has: (target) => run.some((part) => contains(part, target))};
+      if (run.length > 1) return {...regionOver(null, run), start: child};
       return child === (heading ?? title) ? null : regionOf(child);
     }
     if (isContainer(el)) return regionOf(el);
     if (el.localName === 'header' || hinted(el, /\b(header|head|heading|title|titlebar)\b/) || !holdsMore(el, title)) continue;
-    const hasBody = () => treeOf(el).elements.some((e) => (isControl(e) || isFrame(e) || roleOf(e) === 'canvas') && placeOf(e).top >= rectOf(title).bottom - 1);
-    if (isBoxed(el) || isUnit(el) || hasBody()) return regionOf(el);
+    if (isBoxed(el) || isUnit(el) || hasBodyUnder(el, title)) return regionOf(el);
   }
   return null;
 }
 
+/** How many levels above one of its pieces a text may be whole. */
+const TEXT_DEPTH = 2;
+
 /** Lists the innermost visible elements whose text passes test, around the seeds of label. */
 function textHolders(label, test) {
+  const passes = once(test); // the seeds of like cards all climb to their list, whose text is long
+  const room = 4 * label.length + 40; // characters, past which nothing further out is the label's own
   const held = seedsOf(label).map((seed) => {
     let steps = 0;
-    const el = closest(seed, (e) => test(e) || isRow(e) || isCell(e) || ++steps > 2 || textLength(e) > 4 * label.length + 40);
-    return el && !isPage(el) && test(el) && (isShown(el) || isBoxless(el)) ? el : null;
+    const el = closest(seed, (e) => passes(e) || isRow(e) || isCell(e) || ++steps > TEXT_DEPTH || textLength(e) > room);
+    return el && !isPage(el) && passes(el) && (isShown(el) || isBoxless(el)) ? el : null;
   });
   const holders = unique(held);
   const outer = new Set(holders.map(parentOf));
@@ -200,7 +212,7 @@ function columnOf(header) {
     if (isBoxless(cell)) return [...parentOf(cell).children].indexOf(cell) === [...parentOf(header).children].indexOf(header);
     return inOneColumn(rectOf(cell), rectOf(header)) && !isPassingUnder(cell, header);
   };
-  return {el: header, has};
+  return {el: header, parts: [table], has};
 }
 
 function columnsNamed(label) {
@@ -242,7 +254,8 @@ function containersNamed(label, kind) {
     () => titled(holdersOfRun(label), isCard),
   ));
   // A dialog that is named by its heading is found twice.
-  return regions.filter((region) => !named.some((el) => el !== region.el && contains(el, region.el ?? region.parts[0])));
+  const outer = new Set(named);
+  return regions.filter((region) => !closest(region.el ?? region.start, (el) => el !== region.el && outer.has(el)));
 }
 
 /** Returns what a kind word means by the section under title: the dialog around it, the table in it, or itself. */
@@ -271,7 +284,8 @@ const containersOf = memo((kind) => {
   const byName = () => (kind === 'breadcrumb' ? selectAll('[aria-label*=breadcrumb i]').filter(isShown) : []);
   const ways = [() => byRole(0), () => (kind === 'panel' ? [] : byRole(1)), byName, byHint];
   const found = firstOf(...ways.map((way) => () => way().filter(KIND_SHAPES.get(kind) ?? Boolean)));
-  return found.filter((el) => roleOf(el) || !closest(parentOf(el), (e) => found.includes(e)));
+  const outer = new Set(found);
+  return found.filter((el) => roleOf(el) || !closest(parentOf(el), (e) => outer.has(e)));
 });
 
 /** Lists the regions that a scope's label and kind name. */

@@ -23,13 +23,12 @@ function describe(el) {
 
 /** Returns a function that lists the regions which an element lies in. */
 function holdersAmong(regions) {
-  const whole = new Map(regions.filter((region) => region.whole).map((region) => [region.el, region]));
-  const others = regions.filter((region) => !region.whole);
-  return (el) => {
-    const found = others.filter((region) => region.has(el));
-    for (let e = el; e && whole.size; e = parentOf(e)) if (whole.has(e)) found.push(whole.get(e));
-    return found;
-  };
+  // Only the regions around an element are asked, or a page of like cards would have each try all the others.
+  const byPart = Map.groupBy(regions.flatMap((region) => region.parts.map((part) => ({part, region}))), ({part}) => part);
+  return once((el) => {
+    const around = lineageOf(el).flatMap((e) => byPart.get(e) ?? []).map(({region}) => region);
+    return unique(around).filter((region) => region.has(el));
+  });
 }
 
 /** Returns tests for what nothing parts from anchor, beside it and over or under it. */
@@ -103,7 +102,7 @@ class Scene {
   /** Notes the regions that a scope may name, and which of the elements lie in each. */
   addRegions(scope, els) {
     const indexes = new Map(regionsFor(scope).map((region) => {
-      const face = region.el ?? region.parts?.[0];
+      const face = region.el ?? region.start;
       const at = this.#node(region.el ?? region, () => (face ? placeOf(face) : new DOMRect()));
       Object.assign(this.nodes[at].fits, {[region.kind]: 0});
       if (scope.topic) this.nodes[at].subject = subjectOf(face);

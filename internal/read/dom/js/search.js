@@ -101,7 +101,7 @@ function candidatesOf({label, kind, scopes}, allowed) {
   }
   const bearers = () => ranked(bearersOf(label, allowed));
   if (HOLDER_KINDS.has(kind)) {
-    const regions = () => exact(regionsNamed(label, kind).map((region) => region.el ?? region.parts?.[0]));
+    const regions = () => exact(regionsNamed(label, kind).map((region) => region.el ?? region.start));
     // "The File menu" is the button that opens it, until it is open.
     return firstOf(regions, () => bearers().filter((b) => isControl(b.el) || givenNameOf(b.el)));
   }
