@@ -5,7 +5,6 @@ package tree
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -154,9 +153,6 @@ func (e *Element) Same(other *Element) bool {
 	return Overlap(e.Box, other.Box) >= alike && e.surroundings() == other.surroundings()
 }
 
-// times are clocks and durations, which change while a record stays.
-var times = regexp.MustCompile(`\d+:\d\d(:\d\d)?|\b\d+(\.\d+)? ?(ms|s|secs?|seconds?|m|mins?|minutes?)\b`)
-
 // surroundings returns the titles of what is around a drawn e, the first text there, and all the others on its line.
 func (e *Element) surroundings() string {
 	var texts []string
@@ -168,7 +164,7 @@ func (e *Element) surroundings() string {
 			texts = append(texts, peer.Label, peer.Value)
 		}
 	}
-	return times.ReplaceAllString(strings.Join(texts, "\n"), "")
+	return dom.Times.ReplaceAllString(strings.Join(texts, "\n"), "")
 }
 
 // worded reports whether e is known by a text that it clearly shows.

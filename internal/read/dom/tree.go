@@ -3,6 +3,7 @@ package dom
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/descry/descry/coords"
@@ -11,6 +12,9 @@ import (
 
 // mostTwigs bounds what one frame lists.
 const mostTwigs = 1000
+
+// Times matches clocks and durations, which change while a record stays. The page's script runs it too.
+var Times = regexp.MustCompile(`\d+:\d\d(:\d\d)?|\b\d+(\.\d+)? ?(ms|s|secs?|seconds?|m|mins?|minutes?)\b`)
 
 // Twig is something that the DOM shows. It holds no masked text.
 type Twig struct {
@@ -96,7 +100,7 @@ func (p Page) Tree(ctx context.Context) (Tree, error) {
 func (v *view) list(ctx context.Context) (found listed, err error) {
 	ask := func() error {
 		found = listed{}
-		return v.call(ctx, 0, "tree", &found, object{"limit": mostTwigs})
+		return v.call(ctx, 0, "tree", &found, object{"limit": mostTwigs, "times": Times.String()})
 	}
 	if err := ask(); err != nil {
 		return found, err

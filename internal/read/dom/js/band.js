@@ -15,7 +15,6 @@ function middleOfBand(start, end, isFree) {
 
 /** Moves el to the band that nothing pinned covers, in each of its scrollers from the inside out. */
 function scrollClear(el) {
-  const isPinned = (e) => ['fixed', 'sticky'].includes(styleOf(e).position);
   const isFree = (p) => {
     const bar = closest(elementAt(p), isPinned);
     return !bar || contains(bar, el);

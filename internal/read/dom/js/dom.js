@@ -44,6 +44,8 @@ const attr = (el, name) => el.getAttribute(name) ?? '';
 const isElement = (node) => node.nodeType === Node.ELEMENT_NODE;
 const isText = (node) => node.nodeType === Node.TEXT_NODE;
 const tidy = (text) => text.replace(/\s+/g, ' ').trim();
+const isWorded = (text) => /[\p{L}\p{N}]/u.test(text);
+const hasLetter = (text) => /\p{L}/u.test(text);
 const unique = (list) => [...new Set(list)].filter(Boolean);
 
 function parentOf(node) {
@@ -72,6 +74,9 @@ function lineageOf(el) {
 
 const contains = (outer, el) => closest(el, (e) => e === outer) !== null;
 const isPage = (el) => el === document.body || el === document.documentElement;
+
+/** Lists what el lies in, short of the page itself, the nearest first. */
+const ancestorsOf = (el) => lineageOf(parentOf(el)).filter((e) => !isPage(e));
 
 const UNRENDERED = new Set(['script', 'style', 'noscript', 'template', 'head']);
 

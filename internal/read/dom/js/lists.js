@@ -7,7 +7,7 @@ const LIST_STRIDE = 0.9;
 const WIDEST_CHIP = 0.9;
 
 /** Reports whether el, or something between it and holder, is out of holder's flow. */
-const floatsIn = (holder, el) => closest(el, (e) => e === holder || ['absolute', 'fixed'].includes(styleOf(e).position)) !== holder;
+const floatsIn = (holder, el) => closest(el, (e) => e === holder || isFloating(e)) !== holder;
 
 const scrolls = (el) => clips(el) && el.scrollHeight > el.clientHeight + 1 && el.clientHeight > CARET_WIDTH;
 

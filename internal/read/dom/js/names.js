@@ -83,7 +83,7 @@ const captionOf = memo((field) => {
         if (isElement(node) && isPart(node)) continue;
         if (isElement(node) && (node.matches(FIELDS) || node.querySelector(FIELDS) || node.control || isWidget(node))) break;
         const text = isText(node) ? tidy(node.data) : isElement(node) && isShown(node) ? textOf(node) : '';
-        if (hasLetters(text)) return isElement(node) && isHeading(node) && !isHeadedAlone(field, node) ? '' : text;
+        if (isWorded(text)) return isElement(node) && isHeading(node) && !isHeadedAlone(field, node) ? '' : text;
       }
     }
     if (holdsRival(parentOf(el))) break;
@@ -119,10 +119,13 @@ const REQUIRED_MARK = /\s*[(（](required|optional|必填|选填|可选)[)）][\
 const askedBy = (el) => /^(search|filter)\b|^(搜索|筛选)/i.exec(placeholderOf(el))?.[0] ??
   placeholderOf(el).replace(/^(please )?(enter|type|choose|select)( your| an?| the)? |^请(输入|填写|选择)(你的|您的)?/i, '');
 
-/** Returns how well el goes by label: 0 by its name or text, 1 by a lesser name, else -1. */
+/** The most characters that are read for a name. A table is not worth reading. */
+const LONGEST_READ = 5000;
+
+/** Returns how well el goes by label: 0 by its name or text, 1 by a lesser name, 2 by its choice or what it asks for, else -1. */
 function likeness(el, label) {
   const is = (name) => Boolean(name) && (fold(name) === label || fold(name.replace(REQUIRED_MARK, '')) === label);
-  if (!isWidget(el) && textLength(el) > 5000) return is(givenNameOf(el)) ? 0 : is(attr(el, 'title')) ? 1 : -1; // a table is not worth reading
+  if (!isWidget(el) && textLength(el) > LONGEST_READ) return is(givenNameOf(el)) ? 0 : is(attr(el, 'title')) ? 1 : -1;
   const content = isNamedByContent(el);
   if (is(givenNameOf(el)) || (content && is(textOf(el))) || is(nameOf(el))) return 0;
   const around = (e) => gather(e, (part) => isSeen(part) && part !== bodyOf(el));
@@ -181,13 +184,19 @@ const referrerIndex = memo((top) => Map.groupBy(
 
 const textLength = memo((el) => el.textContent.replace(/\s+/g, '').length);
 
+/** How many characters a name may have beside its label, for icon ligatures, badges and hidden text. */
+const ORNAMENT_ROOM = 24;
+
+/** How many levels above its text an element may be and go by it. */
+const NAME_DEPTH = 10;
+
 /** Lists, generously, the elements that may go by label. likeness decides. */
 const shortlist = memo((label) => {
   const found = new Set();
-  const room = 2 * label.length + 24; // for icon ligatures, badges and hidden text
+  const room = 2 * label.length + ORNAMENT_ROOM;
   for (const seed of seedsOf(label)) {
     let near = true;
-    for (let el = seed, depth = 0; el && !isPage(el) && depth < 10; el = parentOf(el), depth++) {
+    for (let el = seed, depth = 0; el && !isPage(el) && depth < NAME_DEPTH; el = parentOf(el), depth++) {
       if (found.has(el) && depth > 0) break;
       // The first ancestor with too much text may still be named by a legend, or hold a captioned field.
       if (near || isWidget(el)) found.add(el);
@@ -218,7 +227,7 @@ function fieldsBeside(el) {
   const built = unique([el, next, next?.nextElementSibling, next?.nextElementSibling?.nextElementSibling]).flatMap(partsOf);
   const beside = ['nextElementSibling', 'previousElementSibling'].map((side) => {
     let other = el[side];
-    while (other && !fieldHolders(document).has(other) && !/[\p{L}\p{N}]/u.test(other.textContent)) other = other[side];
+    while (other && !fieldHolders(document).has(other) && !isWorded(other.textContent)) other = other[side];
     return fieldHolders(document).get(other);
   });
   return unique([...own, ...beside, ...built]);
@@ -255,10 +264,13 @@ function hasRun(text, label) {
 /** Words an element for a message: the button "Save". */
 function phrase(el) {
   const role = roleOf(el);
-  const name = clipText(unlessMasked(isWidget(el) ? nameOf(el) : givenNameOf(el) || textOf(el)), 40);
+  const name = clipText(unlessMasked(isWidget(el) ? nameOf(el) : givenNameOf(el) || textOf(el)), CLIP.mention);
   if (role && name) return `the ${role} "${name}"`;
   const tag = el.localName + (attr(el, 'id') ? `#${attr(el, 'id')}` : el.classList.length ? `.${el.classList[0]}` : '');
-  return `<${clipText(tag, 40)}>${name ? ` "${name}"` : ''}`;
+  return `<${clipText(tag, CLIP.mention)}>${name ? ` "${name}"` : ''}`;
 }
+
+/** The most characters that Go is told, of an element in a message, and of other texts. Stored keys rest on these. */
+const CLIP = {mention: 40, phrase: 80, name: 120, row: 160, text: 1000};
 
 const clipText = (text, most) => (text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text);

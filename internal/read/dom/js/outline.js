@@ -24,11 +24,14 @@ function controlOf(el) {
   return closest(el, isWidget) ?? el;
 }
 
+/** How many of its first characters give a secret away, in a text that is cut short too. */
+const SECRET_START = 20;
+
 /** Returns a test for text that shows any of what the mask selectors match. */
 const secretsOf = memo((selectors) => {
   if (complaintAbout(selectors)) return () => true;
   const masked = selectors.flatMap((selector) => elementsMatching(selector));
-  const texts = unique(masked.flatMap((el) => [isField(el) ? '' : nameOf(el), ...treeOf(el).texts.map((node) => tidy(node.data))]).map((text) => text.slice(0, 20)));
+  const texts = unique(masked.flatMap((el) => [isField(el) ? '' : nameOf(el), ...treeOf(el).texts.map((node) => tidy(node.data))]).map((text) => text.slice(0, SECRET_START)));
   return (text) => texts.some((secret) => text.includes(secret));
 });
 
@@ -45,34 +48,44 @@ function attributesOf(el) {
     for (const {name, value} of bearer.attributes) {
       // Frameworks copy what was typed into the value attribute, and a query may hold a token.
       if (!value || UNTOLD.test(name) || (name === 'value' && checkedOf(el) === null && isField(el)) || isGenerated(value) || isSecret(value)) continue;
-      attributes[name] = clipText(name === 'href' ? value.replace(/\?.*/, '') : value, 80);
+      attributes[name] = clipText(name === 'href' ? value.replace(/\?.*/, '') : value, CLIP.phrase);
     }
   }
   return attributes;
 }
 
-const rowTextOf = memo((row) => gather(row, (e) => isSeen(e) && roleOf(e) !== 'button' && !e.control));
+const isRowsOwn = (el) => isSeen(el) && roleOf(el) !== 'button' && !el.control;
+
+/** The text of a row without its buttons and labels. The keys of stored goals and recordings rest on it. */
+const rowTextOf = memo((row) => gather(row, isRowsOwn));
+
+/** Returns the text of a row that shows a secret, without the pieces that do. */
+const publicTextOf = (row) => tidy(treeOf(row).texts.map((node) => unlessMasked(tidy(node.data))).join(' '));
+
 const ownHeadingOf = memo((el) => (isPage(el) ? null : el.querySelector(`:scope > :is(${HEADINGS})`)));
 const titleOver = memo((el) => (!el ? '' : ownHeadingOf(el) ? textOf(ownHeadingOf(el)) : titleOver(parentOf(el))));
 const idOf = (el) => (isGenerated(attr(el, 'id')) ? '' : attr(el, 'id'));
 const pathOf = memo((el) => (el ? [...pathOf(parentOf(el)), el.localName + (idOf(el) && `#${idOf(el)}`)] : []));
 
+/** How many of its last characters say what an address or an outline shows. */
+const HINT_END = 24;
+
 /** Returns what there is to say which picture a control without a name shows. */
 function iconOf(el) {
-  const hints = (e) => [...classesOf(e), ...['data-icon', 'data-testid', 'href', 'src', 'd'].map((name) => attr(e, name).replace(/\?.*/, '').slice(-24))];
+  const hints = (e) => [...classesOf(e), ...['data-icon', 'data-testid', 'href', 'src', 'd'].map((name) => attr(e, name).replace(/\?.*/, '').slice(-HINT_END))];
   const inner = treeOf(el).elements.flatMap(hints).filter(Boolean);
-  return clipText((inner.length ? inner : classesOf(el)).join(' '), 120);
+  return clipText((inner.length ? inner : classesOf(el)).join(' '), CLIP.name);
 }
 
 /** Describes el with its traits, and with no text that is secret. */
 function portray(el) {
   const plain = describe(el);
-  const row = closest(parentOf(el), (e) => isRow(e) && textOf(e) !== textOf(el));
+  const row = fullerRowOf(el);
   const host = hostsOf(el).at(-1);
   let context = (row && rowTextOf(row)) || plain.context || titleOver(parentOf(el));
-  if (row && isSecret(context)) context = tidy(treeOf(row).texts.map((node) => unlessMasked(tidy(node.data))).join(' '));
+  if (row && isSecret(context)) context = publicTextOf(row);
   return {
-    ...plain, context: clipText(unlessMasked(context), 160),
+    ...plain, context: clipText(unlessMasked(context), CLIP.row),
     usable: !plain.hidden || revealerOf(el) !== null, inRow: row !== null, fits: true,
     filled: plain.editable && (el.value ?? el.textContent) !== '',
     tag: el.localName, htmlID: idOf(host ?? el), classes: unique([el, host].flatMap((e) => (e ? classesOf(e) : []))),
@@ -89,13 +102,16 @@ function digestOfPage() {
   return sum;
 }
 
+/** How many of the panels beside an element's are named, and how many of a page's headings and alerts. */
+const [MOST_BESIDE, MOST_NOTICES] = [50, 12];
+
 function inspect({id}) {
   const el = elementOf(id);
   if (!el) return null;
   const control = controlOf(el);
   const panel = panelOf(control);
-  const beside = [...(panel ? parentOf(panel).children : [])].filter((e) => e !== panel && isShown(e)).slice(0, 50).map(titleOf);
-  return {...portray(control), ...traitsOf(control), beside: beside.filter((title) => title && !isSecret(title)).map((title) => clipText(title, 80))};
+  const beside = [...(panel ? parentOf(panel).children : [])].filter((e) => e !== panel && isShown(e)).slice(0, MOST_BESIDE).map(titleOf);
+  return {...portray(control), ...traitsOf(control), beside: beside.filter((title) => title && !isSecret(title)).map((title) => clipText(title, CLIP.phrase))};
 }
 
 /** Lists this frame's controls in document order, and any other elements with the given tag. */
@@ -113,7 +129,7 @@ function outline({limit, kind, placed, tag, traits, within: withinID}) {
   const weight = (el) => (isFrame(el) ? 0 : (fits.has(el) ? 1 : 3) + (faceOf(el) ? 0 : 1));
   const kept = new Set(all.length > limit ? all.toSorted((a, b) => weight(a) - weight(b)).slice(0, limit) : all);
   const drawn = drawingSurfaces().map((el) => inView(el)).reduce((sum, r) => sum + (r ? r.width * r.height : 0), 0);
-  const notices = selectAll(`${HEADINGS}, [role=alert], [role=status], output`).filter(isShown).slice(0, 12).map(textOf);
-  return {digest: digestOfPage(), notices: notices.filter((text) => text && !isSecret(text)).map((text) => clipText(text, 80)), drawn, screen: innerWidth * innerHeight,
+  const notices = selectAll(`${HEADINGS}, [role=alert], [role=status], output`).filter(isShown).slice(0, MOST_NOTICES).map(textOf);
+  return {digest: digestOfPage(), notices: notices.filter((text) => text && !isSecret(text)).map((text) => clipText(text, CLIP.phrase)), drawn, screen: innerWidth * innerHeight,
     controls: all.filter((el) => kept.has(el)).map((el) => ({...portray(el), ...(traits && traitsOf(el)), fits: fits.has(el)}))};
 }

@@ -13,9 +13,12 @@ const nativeModal = memo((top) => {
   return open.length > 1 ? (open.find((el) => contains(el, elementAt(centreOf(rectOf(el))))) ?? open.at(-1)) : open[0];
 });
 
+/** The least share of the screen that a backdrop fills. A scroll bar may take the rest. */
+const BACKDROP_SHARE = 0.95;
+
 /** Returns the topmost fixed layer that fills the screen, such as a modal's backdrop. */
 const backdropOf = memo((top) => {
-  const fills = (el) => styleOf(el).position === 'fixed' && rectOf(el).width >= 0.95 * innerWidth && rectOf(el).height >= 0.95 * innerHeight;
+  const fills = (el) => styleOf(el).position === 'fixed' && fillsScreen(el, BACKDROP_SHARE);
   return top.elementsFromPoint(innerWidth / 2, innerHeight / 2).find(fills);
 });
 
@@ -29,7 +32,7 @@ function isBehindModal(el) {
   if (isInert(el)) return true;
   const layer = nativeModal(document) ?? veil(document);
   if (!layer || contains(layer, el)) return false;
-  const popup = closest(el, (e) => ['fixed', 'absolute'].includes(styleOf(e).position));
+  const popup = closest(el, isFloating);
   return !isOnTop(popup && !contains(popup, layer) ? popup : (faceOf(el) ?? el));
 }
 
@@ -57,6 +60,7 @@ function isPartWithOwnUse(hit, shell) {
   return part !== shell && rectOf(part).width < rectOf(shell).width / 2;
 }
 
+/** The fractions of a box's sides at which input is tried, in order. */
 const SPREAD = [0.5, 0.25, 0.75, 0.08, 0.92];
 
 /** Lists points on el that are in view, the most natural first. */
@@ -80,17 +84,23 @@ function pointsReaching(el, face, need = {}) {
   return firstOf(() => keep(true), () => (need.fill && !isEditable(el) ? [] : keep(false)));
 }
 
+/** How long, in milliseconds, to wait for a frame of a page that is not being drawn. */
+const FRAME_WAIT = 100;
+
 /** Waits for the next frame, or a moment if the page is not being drawn. */
 async function nextFrame() {
   const own = masks;
   await new Promise((resolve) => {
     requestAnimationFrame(resolve);
-    setTimeout(resolve, 100);
+    setTimeout(resolve, FRAME_WAIT);
   });
   resume(own);
 }
 
-const sameRect = (a, b) => ['x', 'y', 'width', 'height'].every((side) => Math.abs(a[side] - b[side]) < 0.1);
+/** The distance, in CSS pixels, under which a change of place is only rounding. */
+const JITTER = 0.1;
+
+const sameRect = (a, b) => ['x', 'y', 'width', 'height'].every((side) => Math.abs(a[side] - b[side]) < JITTER);
 
 /** Reports whether el is in the same place on two frames. An animation takes two more to start moving. */
 async function holdsStill(el) {
@@ -176,7 +186,7 @@ async function lift({id, points, need}) {
   if (need.hover && isInert(owner)) return {problem: unfitness(owner, {hover: true})};
   if (need.hover && !(await holdsStill(owner))) return {problem: 'is moving'};
   const lifted = points.map((p) => apply(matrixOf(owner), p));
-  const seen = lifted.filter((p) => inView(owner, new DOMRect(p.x - 0.5, p.y - 0.5, 1, 1)));
+  const seen = lifted.filter((p) => inView(owner, pixelAt(p)));
   const kept = firstOf(() => seen.filter((p) => elementAt(p) === owner), () => (need.hover ? [] : seen));
   const answer = {transform: transformOf(owner)};
   return kept.length ? {...answer, points: kept} : {...answer, problem: obstacle(owner, seen[0]), scrollMayHelp: true};

@@ -73,13 +73,16 @@ function rowOf(anchor) {
   return {...regionOf(row), has: (target) => piecesOfRow(row).includes(closest(target, isPeer))};
 }
 
+/** How many times the height of its text a lone row may be. */
+const TALLEST_LINE = 3;
+
 /** Returns the line of anchor, for a lone row or a CSS grid without row elements. */
 function lineOf(anchor) {
   const holder = closest(anchor, (el) => holdsMore(el, anchor));
   if (!holder) return null;
   const line = rectOf(anchor);
   return {
-    el: rectOf(holder).height <= 3 * line.height ? holder : null,
+    el: rectOf(holder).height <= TALLEST_LINE * line.height ? holder : null,
     parts: [holder],
     has: (target) => contains(holder, target) && onOneLine(placeOf(target), line),
   };
@@ -264,7 +267,7 @@ function asKind(section, title, kind) {
   const around = closest(title, (el) => fitOf(el, kind) === 0);
   if (around) return kind === 'dialog' && !textOf(around).replace(/^[^\p{L}\p{N}]+/u, '').startsWith(textOf(title)) ? [] : [regionOf(around)];
   const inside = containersOf(kind).filter((el) => roleOf(el) && section.has(el));
-  if (kind === 'dialog') return closest(title, (el) => ['fixed', 'absolute'].includes(styleOf(el).position) || hinted(el, KIND_HINTS.get(kind))) ? [section] : [];
+  if (kind === 'dialog') return closest(title, (el) => isFloating(el) || hinted(el, KIND_HINTS.get(kind))) ? [section] : [];
   if (inside.length) return inside.map(regionOf);
   return kind === 'frame' ? [] : [section];
 }
@@ -313,12 +316,15 @@ const regionsFor = memo(({label, kind, holders, implied, topic}) =>
 /** Returns the words that say what a container is about: its name, the heading over it and the start of its text. */
 function subjectOf(el) {
   const over = selectAll(HEADINGS).findLast((heading) => isShown(heading) && headedBy(heading)?.has(el));
-  return [givenNameOf(el), over ? textOf(over) : '', clipText(textOf(el), 1000)].join(' ');
+  return [givenNameOf(el), over ? textOf(over) : '', clipText(textOf(el), CLIP.text)].join(' ');
 }
+
+/** Returns the nearest row around el that says more than el does, or null. */
+const fullerRowOf = (el) => closest(parentOf(el), (e) => isRow(e) && textOf(e) !== textOf(el));
 
 /** Words where el stands: the text of its row, or the name of its form, dialog or panel. */
 function contextOf(el) {
-  const row = closest(parentOf(el), (e) => isRow(e) && textOf(e) !== textOf(el));
+  const row = fullerRowOf(el);
   return row ? textOf(row) : panelOf(el) ? titleOf(panelOf(el)) : '';
 }
 
@@ -327,5 +333,5 @@ const panelOf = memo((el) => closest(parentOf(el), (e) => !isPage(e) && titleOf(
 
 const headlineOf = memo((el) => {
   const heading = el.querySelector(HEADINGS);
-  return givenNameOf(el) || (heading ? textOf(heading) : !isContainer(el) && textLength(el) < 80 ? textOf(el) : '');
+  return givenNameOf(el) || (heading ? textOf(heading) : !isContainer(el) && textLength(el) < CLIP.phrase ? textOf(el) : '');
 });

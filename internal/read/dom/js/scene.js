@@ -15,9 +15,9 @@ const isInside = (scope) => scope.relation === 'in' || scope.relation === 'of';
 /** Describes el for Go. */
 function describe(el) {
   return {
-    id: handleOf(el), role: roleOf(el) || (isClickable(el) ? 'button' : 'text'), name: clipText(unlessMasked(nameOf(el)), 120), box: boxOf(placeOf(el)),
+    id: handleOf(el), role: roleOf(el) || (isClickable(el) ? 'button' : 'text'), name: clipText(unlessMasked(nameOf(el)), CLIP.name), box: boxOf(placeOf(el)),
     hidden: !faceOf(el), control: isControl(el), editable: isEditable(el), disabled: isDisabled(el), checked: checkedOf(el),
-    context: clipText(unlessMasked(contextOf(el)), 80),
+    context: clipText(unlessMasked(contextOf(el)), CLIP.phrase),
   };
 }
 
@@ -41,7 +41,7 @@ function neighboursOf(anchor) {
   const isTitle = unit && !isControl(anchor) && !isRow(unit) && textOf(unit).startsWith(textOf(anchor)) && rectOf(unit).height > 2 * from.height;
   // Nor is a control next to the line under it, when its own line has text.
   const hasOwnLine = (el) => isControl(el) && !contains(parentOf(el), anchor) && treeOf(parentOf(el)).texts.some((node) =>
-    /[\p{L}\p{N}]/u.test(node.data) && !closest(parentOf(node), (e) => isControl(e) || e.control) && onOneLine(rangeOf(node).getBoundingClientRect(), placeOf(el)));
+    isWorded(node.data) && !closest(parentOf(node), (e) => isControl(e) || e.control) && onOneLine(rangeOf(node).getBoundingClientRect(), placeOf(el)));
   const apart = (el, ...sides) => Math.max(0, -overlap(placeOf(el), from, ...sides));
   const isNearby = (el) => Math.hypot(apart(el, 'left', 'right'), apart(el, 'top', 'bottom')) <= NEARBY;
   return {
@@ -79,7 +79,7 @@ class Scene {
     node.element ??= this.#described++ < DESCRIBED ? describe(el) : {id: handleOf(el), role: roleOf(el), box: node.box, hidden: !faceOf(el), editable: isEditable(el)};
     Object.assign(node, {boxless: !faceOf(el) && isBoxless(el), behind: isBehindModal(el)});
     if (looks) Object.assign(node, {colours: coloursOf(inkOf(faceOf(el) ?? el)), checked: checkedOf(el)});
-    if (fit !== undefined) Object.assign(node, {fits: {...node.fits, [kind]: fit}, names: {...node.names, [label]: like % 3}});
+    if (fit !== undefined) Object.assign(node, {fits: {...node.fits, [kind]: fit}, names: {...node.names, [label]: like % AS_TEXT}});
     return at;
   }
 
@@ -118,7 +118,7 @@ class Scene {
   addCaptions(label, values) {
     for (const {el, caption} of values) {
       const at = this.add({el});
-      this.nodes[at].stated = {caption, text: clipText(textOf(el), 1000)};
+      this.nodes[at].stated = {caption, text: clipText(textOf(el), CLIP.text)};
       Object.assign(this.nodes[this.#node({}, () => placeOf(el))], {names: {[label]: 0}, fits: {'': 0}, beside: [at]});
     }
   }

@@ -2,11 +2,17 @@
 //
 // A match is {el, fit, like}: how well el suits the kind and the label. Lower is better.
 
+/** Is added to the likeness of a control's text, which is a match only when it is asked for as text. */
+const AS_TEXT = 3;
+
+/** The most characters of a label. A control that holds more is a card or a pane, whose text is not its name. */
+const LONGEST_LABEL = 200;
+
 const HOLDER_KINDS = words('row column dialog panel form list menu sidebar note breadcrumb toolbar table frame footer legend axis').add('context menu').add('menu bar');
 
 /** Reports whether el is one line of control, such as the title of a card. "Save" in "Save As" is not. */
 function isLineOf(control, el) {
-  return treeOf(control).texts.every((node) => contains(el, node) || !/[\p{L}\p{N}]/u.test(node.data) ||
+  return treeOf(control).texts.every((node) => contains(el, node) || !isWorded(node.data) ||
     !isSeen(parentOf(node)) || !onOneLine(rangeOf(node).getBoundingClientRect(), rectOf(el)));
 }
 
@@ -21,10 +27,10 @@ function bearersOf(label, allowed) {
     const target = control?.control ? namedBy(control) : control;
     if (!control || control === el && !el.control) add(el, like);
     else if (likeness(target, label) >= 0) add(target, likeness(target, label));
-    else if (target.isContentEditable || (!isWidget(target) && textLength(control) > 200)) add(el, like);
+    else if (target.isContentEditable || (!isWidget(target) && textLength(control) > LONGEST_LABEL)) add(el, like);
     else if (isLineOf(control, el)) add(isWidget(target) ? target : el, 2);
     // The text of a label or a control is a target when it is asked for as text.
-    if (control && (control !== el || el.control) && found.has(target) && !found.has(el)) add(el, like + 3);
+    if (control && (control !== el || el.control) && found.has(target) && !found.has(el)) add(el, like + AS_TEXT);
   }
   // The boxes of a code that share a name are one field.
   const isLaterBox = (el) => codeBoxesOf(el).indexOf(el) > 0 && found.has(codeBoxesOf(el)[0]);
@@ -38,7 +44,7 @@ function bearersOf(label, allowed) {
 function passesFor(el, kind) {
   if (kind === 'tab') return !selectAll('[role=tab]').some(isShown) || closest(el, (e) => hinted(e, /\btabs?\b/)) !== null;
   const isMenu = (e) => !isPage(e) && (['menu', 'list', 'toolbar', 'header'].some((k) => fitOf(e, k) === 0) || roleOf(e) === 'banner' ||
-    ['fixed', 'absolute'].includes(styleOf(e).position) || hinted(e, /menu|drop|nav|sidebar/));
+    isFloating(e) || hinted(e, /menu|drop|nav|sidebar/));
   return kind !== 'menu item' || roleOf(el) !== 'button' || closest(el, isMenu) !== null;
 }
 
@@ -46,8 +52,8 @@ function passesFor(el, kind) {
 function kindRank(el, like, kind) {
   // A dropdown is not the text that it shows, while that is an element of its own.
   if (!kind && like === 2 && shellOf(el)) return 1;
-  if (!kind) return like >= 3 ? -1 : isControl(el) ? 0 : 1;
-  if (like >= 3) return ['label', 'heading', 'cell', 'header', 'image'].includes(kind) ? fitOf(el, kind) : -1;
+  if (!kind) return like >= AS_TEXT ? -1 : isControl(el) ? 0 : 1;
+  if (like >= AS_TEXT) return ['label', 'heading', 'cell', 'header', 'image'].includes(kind) ? fitOf(el, kind) : -1;
   const fit = fitOf(el, kind);
   if (fit === 1 && !passesFor(el, kind)) return -1;
   if (fit >= 0 || isWidget(el)) return fit;
@@ -119,16 +125,19 @@ function holds(scope, el) {
 
 const headedBy = memo(sectionOf);
 
+/** How many elements are tried as near misses, and how many of those a refusal may name. */
+const [NEAR_TRIED, NEAR_TOLD] = [200, 5];
+
 /** Lists what nearly answers a reading: its label on something else, or a longer or shorter name. */
 function nearMisses({label}) {
   if (!label) return [];
   const isNear = (el) => {
     const name = fold(nameOf(el));
-    return name && name.length <= label.length + 24 && (name.includes(label) || label.startsWith(name) && 2 * name.length >= label.length);
+    return name && name.length <= label.length + ORNAMENT_ROOM && (name.includes(label) || label.startsWith(name) && 2 * name.length >= label.length);
   };
-  const near = unique(shortlist(label).slice(0, 200).map((el) => closest(el, isWidget) ?? el)).filter((el) => faceOf(el) && isNear(el));
+  const near = unique(shortlist(label).slice(0, NEAR_TRIED).map((el) => closest(el, isWidget) ?? el)).filter((el) => faceOf(el) && isNear(el));
   const innermost = near.filter((el) => isWidget(el) || !near.some((other) => other !== el && contains(el, other)));
-  return innermost.sort((a, b) => isControl(b) - isControl(a)).slice(0, 5);
+  return innermost.sort((a, b) => isControl(b) - isControl(a)).slice(0, NEAR_TOLD);
 }
 
 /**
@@ -150,22 +159,25 @@ function doubtAbout({label, kind, scopes}, paraphrased) {
 
 /** Lists the shown texts that hold one of the needles, or that one of the labels may be a slip for. */
 function texts({needles, labels, within: withinID}) {
-  const [most, longest] = [500, 120];
+  const [most, samplesEach] = [500, 3];
   const within = withinID ? elementOf(withinID) : null;
   const [parts, wholes] = [needles.map(keyOf), labels.map(keyOf)];
   const isSlip = (key) => wholes.some((whole) => whole[0] === key[0] && Math.abs(whole.length - key.length) <= 1);
   const pieces = piecesOf(document).filter(({key}) => parts.some((part) => key.includes(part)) || isSlip(key));
   // Of the many elements that may repeat a text, a few show how it is named.
   const samples = [...Map.groupBy(pieces, (piece) => piece.key).values()]
-    .flatMap((alike) => alike.values().filter(({el}) => faceOf(el) && (!within || holds(within, el))).take(3).toArray());
+    .flatMap((alike) => alike.values().filter(({el}) => faceOf(el) && (!within || holds(within, el))).take(samplesEach).toArray());
   const bearers = samples.flatMap(({el}) => [el, closest(el, (e) => isWidget(e) || e.control || isCell(e) || isHeading(e))]);
-  const found = unique(unique(bearers).filter((el) => textLength(el) <= longest).flatMap((el) => [nameOf(el), ownTextOf(el), placeholderOf(el)].map(unlessMasked)));
+  const found = unique(unique(bearers).filter((el) => textLength(el) <= CLIP.name).flatMap((el) => [nameOf(el), ownTextOf(el), placeholderOf(el)].map(unlessMasked)));
   return {texts: found.length > most ? [] : found}; // a part of them could single out one of several that fit
 }
 
+/** The characters from which a control's hidden text is more than the name of its glyph. */
+const LONGEST_LIGATURE = 30;
+
 /** Reports whether the page has a control that shows only a picture. */
 const showsIconButton = () => treeOf(document).elements.some((el) =>
-  ['button', 'link', ''].includes(roleOf(el)) && textLength(el) < 30 && !/[\p{L}\p{N}]/u.test(textOf(el)) && isControl(el) && isShown(el));
+  ['button', 'link', ''].includes(roleOf(el)) && textLength(el) < LONGEST_LIGATURE && !isWorded(textOf(el)) && isControl(el) && isShown(el));
 
 /** Lists the boxes of what the selectors match, and of password fields. */
 function maskBoxes(selectors) {

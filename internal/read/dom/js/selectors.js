@@ -85,7 +85,10 @@ function byAttributes(el, names) {
   return [el, ...hostsOf(el)].flatMap((bearer) => names.filter((name) => holds(bearer, name)).map((name) => write(bearer, name) + (bearer === el ? '' : ` >> ${el.localName}`)));
 }
 
-const byText = (text, write) => (text && text.length <= 60 && !isSecret(text) ? [write(quote(text))] : []);
+/** The most characters of a text that a selector quotes. */
+const LONGEST_QUOTE = 60;
+
+const byText = (text, write) => (text && text.length <= LONGEST_QUOTE && !isSecret(text) ? [write(quote(text))] : []);
 const byClasses = (el, tag = el.localName) => classesOf(el).filter((name) => !UTILITY.test(name) && isLasting(name)).map((name) => `${tag}.${CSS.escape(name)}`);
 
 /** Reports whether a text has a number that the description lacks, which may be a count, a price or a time. */
@@ -116,32 +119,32 @@ function ownSelectors(el, description) {
 /** Matches a cell that numbers its row, or tells a time. */
 const FLEETING = /^\d{1,2}$|\d:\d\d|\bago$/;
 
+/** How many of a row's first texts may name it. Later ones hold its state. */
+const ROW_NAMES = 4;
+
 /** Lists the texts that may name a row: its first few, which are in no button, badge or inner row. What the description says leads. */
 function namesOfRow(row, el, description) {
   const isApart = (e) => e === row || isRow(e) || roleOf(e) === 'button' || e.control || e === el || (isBadge(e) && !isCell(e));
   const texts = treeOf(row).texts.filter((node) => isWorded(node.data) && closest(parentOf(node), isApart) === row);
   const doubt = (name) => (description.toLowerCase().includes(name.toLowerCase()) ? 0 : 1 + FLEETING.test(name));
-  const names = unique(texts.slice(0, 4).map((node) => tidy(node.data)));
+  const names = unique(texts.slice(0, ROW_NAMES).map((node) => tidy(node.data)));
   return description ? names.toSorted((a, b) => doubt(a) - doubt(b)) : names;
 }
 
 /** Lists selectors for what el belongs to: its row, its card by its title, and what has a test id or an id. */
 function holderSelectors(el, description) {
   const [row, home] = [rowAround(el), homeOf(el)];
-  const found = [];
-  for (let e = parentOf(el); e && !isPage(e); e = parentOf(e)) {
+  return ancestorsOf(el).flatMap((e) => {
     const kinds = e === row ? [e.localName] : [...byClasses(e).slice(0, 1), e.localName];
     const names = e === row ? namesOfRow(e, el, description) : e === home.holder ? [home.title] : [];
     const named = names.flatMap((name) => kinds.flatMap((kind) => byText(name, (text) => `${kind}:has(:text-is(${text}))`)));
-    found.push(...byAttributes(e, TEST_IDS), ...named, ...byAttributes(e, ['id']));
-  }
-  return found;
+    return [...byAttributes(e, TEST_IDS), ...named, ...byAttributes(e, ['id'])];
+  });
 }
 
 /** Lists selectors for the parts of the layout around el, the landmarks first and then the nearest. */
 function layoutSelectors(el) {
-  const around = [];
-  for (let e = parentOf(el); e && !isPage(e); e = parentOf(e)) around.push(e);
+  const around = ancestorsOf(el);
   const landmarks = around.filter((e) => e.matches('aside, header, footer, nav, main, form, dialog')).map((e) => e.localName);
   return unique([...landmarks, ...around.flatMap((e) => byClasses(e, '').slice(0, 1))]);
 }
@@ -154,24 +157,33 @@ function positionOf(el) {
   return isElement(parent) && !isPage(el) ? `${positionOf(parent)} > ${step}` : el.localName;
 }
 
+/** Lists the selectors that may match only el, the most durable first. */
+function rankedSelectors(el, scoped, description) {
+  const inside = (outer, inner) => outer.flatMap((holder) => inner.map((s) => `${holder} >> ${s}`));
+  const [own, classes] = [ownSelectors(el, description), byClasses(el)];
+  const kinds = [...classes, roleOf(el) ? `role=${roleOf(el)}` : el.localName];
+  const [holders, layout] = [holderSelectors(el, description), layoutSelectors(el)];
+  const placed = inside(holders, own.length ? own : kinds);
+  const byName = needsHolder(el, scoped) ? [...placed, ...own] : [...own, ...placed];
+  const byKind = [...inside(holders, kinds), ...classes, ...inside(layout, kinds)];
+  return unique([...byName, ...inside(layout, own), ...byKind, positionOf(el)]);
+}
+
+/** A row's button may be the only one today, and so may a page's number, so what holds it is named all the same. */
+const needsHolder = (el, scoped) => (scoped && rowAround(el)) || (labelOf(el) && !hasLetter(labelOf(el)));
+
+/** Reports whether a selector matches el, and nothing else that could be used. */
+function singlesOut(selector, el) {
+  const matches = elementsMatching(selector).filter((e) => e === el || faceOf(e) || revealerOf(e));
+  return matches.length === 1 && matches[0] === el;
+}
+
+/** How many selectors Go is offered. One that is alone in this frame may not be in all. */
+const MOST_SELECTORS = 3;
+
 /** Lists a few selectors that match only the element in this frame, the most durable first. */
 function selectorsFor({id, scoped, description}) {
   const el = elementOf(id);
   if (!el) return [];
-  const own = ownSelectors(el, description);
-  const kinds = [...byClasses(el), roleOf(el) ? `role=${roleOf(el)}` : el.localName];
-  const inside = (holders, selectors) => holders.flatMap((holder) => selectors.map((s) => `${holder} >> ${s}`));
-  const [holders, layout] = [holderSelectors(el, description), layoutSelectors(el)];
-  const isSole = (selector) => {
-    const matches = elementsMatching(selector).filter((e) => e === el || faceOf(e) || revealerOf(e));
-    return matches.length === 1 && matches[0] === el;
-  };
-  // A row's button may be the only one today, and so may a page's number, so what holds it is named all the same.
-  const needsHolder = (scoped && rowAround(el)) || (labelOf(el) && !hasLetter(labelOf(el)));
-  const placed = inside(holders, own.length ? own : kinds);
-  const all = unique([
-    ...(needsHolder ? [...placed, ...own] : [...own, ...placed]), ...inside(layout, own),
-    ...inside(holders, kinds), ...kinds.slice(0, -1), ...inside(layout, kinds), positionOf(el),
-  ]);
-  return [...all.values().filter(isSole).take(3)];
+  return rankedSelectors(el, scoped, description).values().filter((selector) => singlesOut(selector, el)).take(MOST_SELECTORS).toArray();
 }

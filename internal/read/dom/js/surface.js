@@ -5,7 +5,7 @@ const SURFACES = 'canvas, img, video, svg, embed, object';
 
 /** Reports whether el's pixels may show things that the DOM does not hold, as an icon's do not. */
 const isPicture = (el) => el.matches('canvas, video, embed, object') ||
-  (el.matches('img, svg') && rectOf(el).width >= 100 && rectOf(el).height >= 50 && !closest(el, isWidget));
+  (el.matches('img, svg') && outgrowsIcon(el) && !closest(el, isWidget));
 
 /** Lists the elements at p from the top down, through shadow roots. */
 function stackAt(p, root = document) {
@@ -14,6 +14,9 @@ function stackAt(p, root = document) {
 }
 
 const covers = (rect, p) => p.x >= rect.left && p.x <= rect.right && p.y >= rect.top && p.y <= rect.bottom;
+
+/** The opacities over which a background tints what is under it, and hides it. */
+const [TINT, OPAQUE] = [0.02, 0.95];
 
 /** Returns how opaque el's own background is, from 0 to 1. */
 function paintOf(el) {
@@ -49,8 +52,11 @@ const hasTextAt = (el, p) => !isTransparent(el) && styleOf(el).color !== 'rgba(0
   isText(node) && node.data.trim() && [...rangeOf(node).getClientRects()].some((r) => covers(r, p)));
 
 /** Reports whether what a person sees at p is el's own, and not something under it. */
-const drawsAt = (el, p) => hasTextAt(el, p) || paintOf(el) > 0.95 || (!isTransparent(el) && (el.matches(SURFACES) || isFrame(el) ||
+const drawsAt = (el, p) => hasTextAt(el, p) || paintOf(el) > OPAQUE || (!isTransparent(el) && (el.matches(SURFACES) || isFrame(el) ||
   el instanceof SVGElement || (isWidget(el) && (textOf(el) !== '' || el.querySelector('svg, img') !== null || el.matches('input, select')))));
+
+/** In areas of a canvas: the least of a veil over it, and the most of its own layer and of its container. */
+const [VEIL_AREA, LAYER_AREA, CONTAINER_AREA] = [0.8, 1.2, 2];
 
 /**
  * Reports whether layer belongs to the app that draws on canvas: the two share
@@ -65,8 +71,8 @@ function isOwnLayer(layer, canvas) {
   if (isPage(shared) || closest(layer, (el) => el === shared || isStray(el)) !== shared) return false;
   const area = (el) => rectOf(el).width * rectOf(el).height;
   // A selection highlight tints a small part; a veil tints it all.
-  if (closest(layer, (el) => el === shared || (paintOf(el) > 0.02 && area(el) > 0.8 * area(canvas))) !== shared) return false;
-  return area(shared) <= 2 * area(canvas) || area(layer) <= 1.2 * area(canvas);
+  if (closest(layer, (el) => el === shared || (paintOf(el) > TINT && area(el) > VEIL_AREA * area(canvas))) !== shared) return false;
+  return area(shared) <= CONTAINER_AREA * area(canvas) || area(layer) <= LAYER_AREA * area(canvas);
 }
 
 function hitTest(point) {
@@ -77,7 +83,7 @@ function hitTest(point) {
   if (isFrame(hit)) return {frame: handleOf(hit), inner: apply(matrixOf(hit).inverse(), p)};
 
   // Hit testing skips what is inert or ignores the pointer, but a person still sees it.
-  const isAt = (el) => covers(rectOf(el), p) && isShown(el) && inView(el, new DOMRect(p.x - 0.5, p.y - 0.5, 1, 1));
+  const isAt = (el) => covers(rectOf(el), p) && isShown(el) && inView(el, pixelAt(p));
   const top = stack.find((el) => drawsAt(el, p)) ?? stack.at(-1);
   const skipped = (el) => !stack.includes(el) && isAt(el) && contains(top, el);
   const canvases = selectAll('canvas').filter(isAt);
@@ -110,8 +116,11 @@ function blockage(hit, seen, target, canvases) {
   return `it is covered by ${phrase(hit)}`;
 }
 
+/** The least share of the screen that a layer over the page fills. */
+const LAYER_SHARE = 0.9;
+
 /** Reports whether hit floats over holder's content, as against being part of it. */
 function isLayer(hit, holder) {
-  const floating = closest(hit, (el) => el === holder || ['fixed', 'absolute'].includes(styleOf(el).position));
-  return floating !== holder && paintOf(floating) > 0.02 && rectOf(floating).width >= 0.9 * innerWidth && rectOf(floating).height >= 0.9 * innerHeight;
+  const floating = closest(hit, (el) => el === holder || isFloating(el));
+  return floating !== holder && paintOf(floating) > TINT && fillsScreen(floating, LAYER_SHARE);
 }

@@ -2,16 +2,16 @@
 
 const COUNT = /^[(\[]?\d[\d.,]*[k+]?[)\]]?$/i;
 
+/** The most characters of a badge. */
+const LONGEST_BADGE = 12;
+
 /** Reports whether el is a count or a tag that is pinned on something else. */
 const isBadge = memo((el) => {
-  const text = textLength(el) <= 12 ? textOf(el) : '';
+  const text = textLength(el) <= LONGEST_BADGE ? textOf(el) : '';
   if (!text || isWidget(el)) return false;
   if (!COUNT.test(text)) return !el.firstElementChild && (hinted(el, /\bbadge\b/) || (hinted(el, /\b(label|pill)\b/) && paintOf(el) > 0));
   return hinted(el, ORNAMENT) || el.localName === 'sup' || (!el.firstElementChild && (paintOf(el) > 0 || styleOf(el).position === 'absolute'));
 });
-
-const isWorded = (text) => /[\p{L}\p{N}]/u.test(text);
-const hasLetter = (text) => /\p{L}/u.test(text);
 
 /** The text that a person sees on el, without its badges. */
 const wordsOn = memo((el) => (isField(el) ? '' : gather(el, (e) => isSeen(e) && !isBadge(e))));
@@ -24,7 +24,7 @@ const ASIDE = /(?<=\p{L})\s*\((\d*\+?|optional|required|(ctrl|cmd|alt|shift|meta
 
 /** Returns el's name without its badges or an aside. A tag that is all of the name stays. */
 function labelOf(el) {
-  const badges = isNamedByContent(el) && textLength(el) <= 200 ? treeOf(el).elements.filter(isBadge).map(textOf) : [];
+  const badges = isNamedByContent(el) && textLength(el) <= LONGEST_LABEL ? treeOf(el).elements.filter(isBadge).map(textOf) : [];
   const without = (name, badge) => tidy(name.replace(new RegExp(`(.*)(?<!\\d)${badge.replace(/[^\p{L}\p{N}]/gu, '\\$&')}(?!\\d)`), '$1'));
   const label = badges.reduce(without, nameOf(el)).replace(ASIDE, '');
   return label || badges.find((badge) => !COUNT.test(badge)) || (badges.length ? tooltipOf(el) : '');
@@ -32,6 +32,9 @@ function labelOf(el) {
 
 /** How many of the elements in a control may make up its picture. */
 const MOST_DRAWN = 12;
+
+/** How many of its first characters tell one outline from another. Stored checksums rest on it. */
+const OUTLINE_START = 80;
 
 /** Lists what may name the picture on el: class names, ligatures and files, then the outlines that it draws. */
 function picturesOn(el) {
@@ -41,7 +44,7 @@ function picturesOn(el) {
   const given = (e) => [attr(e, 'data-icon'), attr(e, 'icon'), e.localName.endsWith('-icon') ? attr(e, 'name') : '', isGlyph(e) ? tidy(e.textContent) : ''];
   const namesOf = (e) => [...given(e).map((name) => name && `icon-${name}`), attr(e, 'data-testid'), ...classesOf(e), ...['href', 'xlink:href', 'src'].map((name) => fileOf(attr(e, name)))];
   const names = parts.length ? parts.flatMap(namesOf) : classesOf(el);
-  return [...unique(names), ...unique(parts.map((e) => attr(e, 'd') && `d=${attr(e, 'd').slice(0, 80)}`))].filter((name) => !isSecret(name));
+  return [...unique(names), ...unique(parts.map((e) => attr(e, 'd') && `d=${attr(e, 'd').slice(0, OUTLINE_START)}`))].filter((name) => !isSecret(name));
 }
 
 const isCardLike = (el) => hinted(el, /\b(card|box|panel|tile)( |$)/) || roleOf(el) === 'alert' || isBoxed(el) || isUnit(el);
@@ -51,9 +54,8 @@ const HEADER_GAP = 64;
 
 /** Reports whether el is a wide bar at the top of the page, or right under one. */
 function isTopBar(el) {
-  const isPinned = closest(el, (e) => ['fixed', 'sticky'].includes(styleOf(e).position)) !== null;
   const over = el.previousElementSibling;
-  const edge = over && landmarkOf(over) === 'header' ? rectOf(over).bottom : isPinned ? 0 : -scrollY;
+  const edge = over && landmarkOf(over) === 'header' ? rectOf(over).bottom : closest(el, isPinned) ? 0 : -scrollY;
   return rectOf(el).width > innerWidth / 2 && rectOf(el).top - edge < HEADER_GAP;
 }
 
@@ -122,7 +124,8 @@ function rowAround(el) {
   return closest(own, (e) => isRow(e) && saysMore(e));
 }
 
-const rowWordsOf = memo((row) => gather(row, (e) => isSeen(e) && roleOf(e) !== 'button' && !e.control && !(isBadge(e) && COUNT.test(textOf(e)) && roleOf(row) !== 'row')));
+/** Is rowTextOf without the counts that are pinned on an item of a list. In a table they are data. */
+const uncountedTextOf = memo((row) => gather(row, (e) => isRowsOwn(e) && !(isBadge(e) && COUNT.test(textOf(e)) && roleOf(row) !== 'row')));
 
 /** A parameter that says where a link leads: a word or a small number, under a name that suggests no secret. */
 const LEADING = /^(?![^=]*(token|key|secret|pass|auth|sig|session|code))[^=]*=([a-z_-]{1,20}|\d{1,5})$/;
@@ -131,7 +134,7 @@ const LEADING = /^(?![^=]*(token|key|secret|pass|auth|sig|session|code))[^=]*=([
 function addressOf(el) {
   const href = [el, ...hostsOf(el)].map((e) => attr(e, 'href')).find(Boolean) ?? '';
   const parts = href.split(/(?=[?&#])/).filter((part, i) => !part.includes('=') ? i === 0 || part.startsWith('#') : LEADING.test(part));
-  return clipText(parts.join(''), 80);
+  return clipText(parts.join(''), CLIP.phrase);
 }
 
 const languageOf = (el) => (closest(el, (e) => e.lang)?.lang ?? '').split('-')[0].toLowerCase();
@@ -139,8 +142,8 @@ const languageOf = (el) => (closest(el, (e) => e.lang)?.lang ?? '').split('-')[0
 /** The most characters of a value's caption. */
 const LONGEST_VALUE_CAPTION = 40;
 
-/** Returns the short text that stands just before a value, which is to it what a row is to a button. */
-function captionBefore(el) {
+/** Returns the short text that stands just before a value, which is to it what a row is to a button. A field has captionOf. */
+function valueCaptionOf(el) {
   let node = el.previousSibling;
   while (node && !(isElement(node) || (isText(node) && node.data.trim()))) node = node.previousSibling;
   const text = !node ? '' : isText(node) ? tidy(node.data) : textOf(node);
@@ -150,11 +153,11 @@ function captionBefore(el) {
 /** Describes what el is known by, with no text that is secret. */
 function traitsOf(el) {
   const row = rowAround(el);
-  const rowText = row ? rowWordsOf(row) : isControl(el) ? '' : captionBefore(el);
-  const told = row && isSecret(rowText) ? tidy(treeOf(row).texts.map((node) => unlessMasked(tidy(node.data))).join(' ')) : rowText;
+  const rowText = row ? uncountedTextOf(row) : isControl(el) ? '' : valueCaptionOf(el);
+  const told = row && isSecret(rowText) ? publicTextOf(row) : rowText;
   return {
-    label: isSecret(nameOf(el)) ? '' : clipText(labelOf(el), 120), bare: isBare(el), pictures: isControl(el) && !isField(el) ? picturesOn(el) : [],
-    zone: zoneOf(parentOf(el)) || 'content', title: clipText(unlessMasked(homeOf(el).title), 80), row: clipText(unlessMasked(told), 160),
-    cells: row ? namesOfRow(row, el, '').map((name) => clipText(unlessMasked(name), 80)) : [], address: addressOf(el), language: languageOf(el),
+    label: isSecret(nameOf(el)) ? '' : clipText(labelOf(el), CLIP.name), bare: isBare(el), pictures: isControl(el) && !isField(el) ? picturesOn(el) : [],
+    zone: zoneOf(parentOf(el)) || 'content', title: clipText(unlessMasked(homeOf(el).title), CLIP.phrase), row: clipText(unlessMasked(told), CLIP.row),
+    cells: row ? namesOfRow(row, el, '').map((name) => clipText(unlessMasked(name), CLIP.phrase)) : [], address: addressOf(el), language: languageOf(el),
   };
 }

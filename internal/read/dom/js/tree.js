@@ -16,7 +16,7 @@ const isListedControl = (el) => isControl(el) && !el.closest('select option, dat
 /** Returns the heading that el's text starts with, or "". */
 function leadingHeadingOf(el) {
   const heading = el.querySelector(HEADINGS);
-  const first = heading && treeOf(el).texts.find((node) => hasLetters(node.data) && isShown(parentOf(node)));
+  const first = heading && treeOf(el).texts.find((node) => isWorded(node.data) && isShown(parentOf(node)));
   return first && contains(heading, parentOf(first)) ? textOf(heading) : '';
 }
 
@@ -85,7 +85,7 @@ function shownValueOf(el) {
 const isVeiled = memo((top) => {
   const layer = backdropOf(top);
   if (!layer || layer.localName === 'canvas') return false;
-  return paintOf(layer) > 0.02 || veil(top).matches('[aria-modal=true], :has([role=dialog], [role=alertdialog])');
+  return paintOf(layer) > TINT || veil(top).matches('[aria-modal=true], :has([role=dialog], [role=alertdialog])');
 });
 
 /** Reports whether a modal dialog keeps el from the pointer, or, unless el only holds others, something opaque lies over its middle. */
@@ -96,7 +96,7 @@ function isCovered(el, isHolder) {
   if (isInert(el)) return true;
   if (reaches(stack[0], el)) return false;
   const over = isHolder ? [] : stack.slice(0, Math.max(stack.indexOf(face), 0));
-  return (isVeiled(document) && isBehindModal(el)) || over.some((e) => paintOf(e) > 0.95 && !contains(face, e));
+  return (isVeiled(document) && isBehindModal(el)) || over.some((e) => paintOf(e) > OPAQUE && !contains(face, e));
 }
 
 const isOffscreen = (el) => !inView(faceOf(el) ?? revealerOf(el) ?? el);
@@ -121,9 +121,9 @@ const titlesOf = memo((top) => [location.href, ...selectAll('h1', top).filter(is
 
 /**
  * Returns a number that changes once el stands for another record: a list may
- * give an element to the next row, and a page to the next customer.
+ * give an element to the next row, and a page to the next customer. What times matches is left out.
  */
-function recordOf(el) {
+function recordOf(el, times) {
   const wordsAround = (holder) => {
     const {text, values} = sayingOf(holder);
     return tidy([text === textOf(el) ? '' : text, ...values.filter((field) => field !== el).map(valueOf)].join(' '));
@@ -131,21 +131,18 @@ function recordOf(el) {
   const isLarge = (holder) => textLength(holder) > LONGEST_RECORD;
   const holder = closest(parentOf(el), isRow) ?? closest(parentOf(el), (e) => isLarge(e) || wordsAround(e));
   const around = holder && !isLarge(holder) ? wordsAround(holder) : '';
-  return hashOf([titlesOf(document), titleOver(parentOf(el)), around].join(' ').replace(TIMES, ''));
+  return hashOf([titlesOf(document), titleOver(parentOf(el)), around].join(' ').replace(times, ''));
 }
-
-/** Clocks and durations, which change while a record stays. */
-const TIMES = /\d+:\d\d(:\d\d)?|\b\d+(\.\d+)? ?(ms|s|secs?|seconds?|m|mins?|minutes?)\b/g;
 
 const hashOf = (text) => [...text].reduce((sum, c) => (Math.imul(sum, 31) + c.codePointAt(0)) | 0, 0);
 
 /** Returns the nearest element, el included, that moves apart from what is around it when something scrolls. */
 const carrierOf = memo((el) => {
   const scrolls = () => clips(el) && (el.scrollHeight > el.clientHeight || el.scrollWidth > el.clientWidth);
-  return isPage(el) || ['fixed', 'sticky'].includes(styleOf(el).position) || scrolls() ? el : carrierOf(parentOf(el));
+  return isPage(el) || isPinned(el) || scrolls() ? el : carrierOf(parentOf(el));
 });
 
-function portrayTwig({el, part}) {
+function portrayTwig({el, part}, times) {
   const secret = isMasked(el) || isPassword(el);
   const tell = (text) => clipText(unlessMasked(text), MOST_TOLD);
   const isControlled = part === 'control';
@@ -158,7 +155,7 @@ function portrayTwig({el, part}) {
     options: list?.localName === 'select' ? [...list.options].slice(0, MOST_OPTIONS).map((option) => tell(option.label)) : null,
     selected: state('selected') || !['', 'false'].includes(attr(el, 'aria-current')), expanded: state('expanded'),
     behind: isCovered(el, part === 'holder'), offscreen: isOffscreen(el),
-    record: recordOf(el), carrier: handleOf(carrierOf(el)),
+    record: recordOf(el, times), carrier: handleOf(carrierOf(el)),
   };
 }
 
@@ -166,7 +163,8 @@ function portrayTwig({el, part}) {
 const surfaceBoxes = () => selectAll(SURFACES).filter((el) => isPicture(el) && isShown(el)).map((el) => inView(el)).filter(Boolean).map(boxOf);
 
 /** Describes what the frame shows. Past the limit, what is out of view is left out first. */
-function tree({limit}) {
+function tree({limit, times}) {
+  const clocks = new RegExp(times, 'g');
   try {
     const invalid = complaintAbout(masks);
     if (invalid) return {invalid};
@@ -176,7 +174,7 @@ function tree({limit}) {
     const indexes = new Map(all.filter((twig) => kept.has(twig)).map((twig, i) => [twig, i]));
     const holderIndex = (twig) => (twig ? (indexes.get(twig) ?? holderIndex(twig.parent)) : -1);
     return {
-      twigs: [...indexes.keys()].map((twig) => ({...portrayTwig(twig), parent: holderIndex(twig.parent)})),
+      twigs: [...indexes.keys()].map((twig) => ({...portrayTwig(twig, clocks), parent: holderIndex(twig.parent)})),
       omitted: all.length - kept.size, surfaces: surfaceBoxes(), opaque: opaqueElements().length > 0, ...layoutOfPage(),
     };
   } finally {

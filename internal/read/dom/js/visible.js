@@ -29,6 +29,14 @@ const boxOf = (r) => ({x: r.x, y: r.y, w: r.width, h: r.height});
 /** The part of the document that is on screen; pinch zoom makes it smaller. */
 const screenRect = () => new DOMRect(visualViewport.offsetLeft, visualViewport.offsetTop, visualViewport.width, visualViewport.height);
 
+const pixelAt = (p) => new DOMRect(p.x - 0.5, p.y - 0.5, 1, 1);
+
+const isFloating = (el) => ['fixed', 'absolute'].includes(styleOf(el).position);
+const isPinned = (el) => ['fixed', 'sticky'].includes(styleOf(el).position);
+
+/** Reports whether el fills a share of the screen's width and of its height. */
+const fillsScreen = (el, share) => rectOf(el).width >= share * innerWidth && rectOf(el).height >= share * innerHeight;
+
 const clips = (el) => !isPage(el) && styleOf(el).overflow !== 'visible' && !['inline', 'contents'].includes(styleOf(el).display);
 
 /** Returns the nearest ancestor whose overflow can cut el off. */
@@ -39,6 +47,9 @@ function holderOf(el) {
   return closest(parentOf(el), (e) => styleOf(e).position !== 'static' || styleOf(e).transform !== 'none');
 }
 
+/** An offset, in CSS pixels, that pages use to keep an element for screen readers alone. */
+const FAR_OFF = -999;
+
 /** Reports whether el is put where no scrolling brings it: collapsed, clipped or off the page. */
 const isTuckedAway = memo((el) => {
   if (!el || isPage(el)) return false;
@@ -48,7 +59,7 @@ const isTuckedAway = memo((el) => {
   if (position === 'absolute' || position === 'fixed') {
     const r = rectOf(el);
     if (/^rect\([01]px, [01]px, [01]px, [01]px\)/.test(clip)) return true;
-    if ((parseFloat(left) <= -999 && r.right <= 0) || (parseFloat(top) <= -999 && r.bottom + scrollY <= 0)) return true;
+    if ((parseFloat(left) <= FAR_OFF && r.right <= 0) || (parseFloat(top) <= FAR_OFF && r.bottom + scrollY <= 0)) return true;
     if (el.offsetParent === document.body && (r.bottom + scrollY < 0 || (r.right + scrollX < 0 && styleOf(el).direction === 'ltr'))) return true;
     const drawer = position === 'fixed' && !el.offsetParent && r.width > 0 && r.height > 0;
     if (drawer && !intersect(r, new DOMRect(0, 0, innerWidth, innerHeight))) return true;
@@ -123,6 +134,9 @@ const revealingSelectors = memo((root) => {
 
 const hasHoverRule = (el) => revealingSelectors(el.getRootNode()).some((selector) => CSS.supports(`selector(:is(${selector}))`) && el.matches(`:is(${selector})`));
 
+/** The height, in CSS pixels, from which a row or a card is a part of the page, which hovering does not change. */
+const TALLEST_UNIT = 400;
+
 /** Returns the visible element that, when hovered, may reveal the hidden control el, or null. */
 function revealerOf(el) {
   if (!isControl(el)) return null;
@@ -131,12 +145,16 @@ function revealerOf(el) {
   if (closest(el, (e) => e === shown || hasHoverRule(e)) !== shown) return shown;
   // A script may do the same, in a row or card that keeps the room for it.
   const unit = rectOf(el).width > 1 && !isTuckedAway(el) && closest(shown, isUnit);
-  return unit && rectOf(unit).height < 400 && intersect(rectOf(unit), rectOf(el)) ? shown : null;
+  return unit && rectOf(unit).height < TALLEST_UNIT && intersect(rectOf(unit), rectOf(el)) ? shown : null;
 }
+
+/** The size, in CSS pixels, from which an image is no icon. */
+const SMALLEST_PICTURE = {width: 100, height: 50};
+
+const outgrowsIcon = (el) => rectOf(el).width >= SMALLEST_PICTURE.width && rectOf(el).height >= SMALLEST_PICTURE.height;
 
 /** Reports whether the page shows pixels that may hold a kind of thing that the DOM does not. */
 function showsSurfaces(kind, matters = () => true) {
-  const isBig = (el) => rectOf(el).width >= 100 && rectOf(el).height >= 50;
   return selectAll('canvas, video, embed, object').some((el) => isShown(el) && matters(el)) ||
-    kind !== 'progress' && selectAll('img, svg, [style*="url("]').some((el) => isBig(el) && isShown(el) && matters(el));
+    kind !== 'progress' && selectAll('img, svg, [style*="url("]').some((el) => outgrowsIcon(el) && isShown(el) && matters(el));
 }

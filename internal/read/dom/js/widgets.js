@@ -19,14 +19,8 @@ const EDITORS = '[contenteditable]:not([contenteditable=false]), textarea, [role
 const SLIDERS = '[role=slider], input[type=range i]';
 const MONOSPACE = /mono|courier|consol|menlo|monaco/i;
 
-const hasLetters = (text) => /[\p{L}\p{N}]/u.test(text);
-
 /** Lists el's ancestors that may be part of its widget, nearest first. */
-function wrappersOf(el) {
-  const wrappers = [];
-  for (let e = parentOf(el); e && !isPage(e) && wrappers.length < SHELL_DEPTH; e = parentOf(e)) wrappers.push(e);
-  return wrappers;
-}
+const wrappersOf = (el) => ancestorsOf(el).slice(0, SHELL_DEPTH);
 
 /** Lists the fields under el that are shown, apart from those of field's own widget. */
 const fieldsOtherThan = (field, el) => [...el.querySelectorAll(FIELDS)].filter((other) => !contains(field, other) && !contains(other, field) &&
@@ -47,7 +41,7 @@ function codeEditorAround(el) {
   const {elements, texts} = treeOf(shell);
   const isCode = (e) => MONOSPACE.test(styleOf(e).fontFamily);
   const isDrawn = elements.some((e) => e.localName === 'canvas' && rectOf(e).width > rectOf(shell).width / 2);
-  const written = texts.filter((node) => hasLetters(node.data)).map(parentOf).filter(isShown);
+  const written = texts.filter((node) => isWorded(node.data)).map(parentOf).filter(isShown);
   return !isDrawn && elements.some((e) => e !== el && isCode(e)) && written.every(isCode) ? shell : null;
 }
 
@@ -103,7 +97,7 @@ function areNamedApart(inputs, row) {
   const wordsOf = (el) => `${attr(el, 'aria-label')} ${attr(el, 'title')} ${attr(el, 'placeholder')}`.replace(/\P{L}/gu, '');
   const follows = (node, el) => Boolean(el.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_FOLLOWING);
   const isBetween = (node) => follows(node, inputs[0]) && !follows(node, inputs.at(-1));
-  const isCaption = (node) => hasLetters(node.data) && isShown(parentOf(node)) && isSeen(parentOf(node));
+  const isCaption = (node) => isWorded(node.data) && isShown(parentOf(node)) && isSeen(parentOf(node));
   return new Set(later.map(wordsOf)).size > 1 || treeOf(row).texts.some((node) => isBetween(node) && isCaption(node));
 }
 
@@ -164,7 +158,7 @@ function hintOver(field) {
   const inner = field.isContentEditable ? field.querySelector('[data-placeholder]') : null;
   if (inner) return attr(inner, 'data-placeholder');
   const isOver = (el) => el && styleOf(el).position === 'absolute' && styleOf(el).pointerEvents === 'none' && isShown(el) &&
-    covers(rectOf(field), centreOf(rectOf(el))) && hasLetters(textOf(el));
+    covers(rectOf(field), centreOf(rectOf(el))) && isWorded(textOf(el));
   const hint = [field.nextElementSibling, field.previousElementSibling].find(isOver);
   return hint ? textOf(hint) : '';
 }
