@@ -53,6 +53,7 @@ func driftIf(drifted bool) Drift {
 
 // Judge compares a selector's match with the element that last worked.
 func (s Search) Judge(m Match) Drift {
+	s = s.prepared()
 	was := s.Past
 	if was == nil || s.translated(m.Control) || s.goesByState() && !m.slips() {
 		return Steady
@@ -118,7 +119,7 @@ func (s Search) judgeLoss(words []string) Drift {
 		return Drifted
 	case s.floats():
 		return Steady
-	case covers(strings.Join(append([]string{was.Name, was.Title, was.Zone}, was.Marks...), " "), s.words()):
+	case covers(strings.Join(append([]string{was.Name, was.Title, was.Zone}, was.Marks...), " "), s.words):
 		return Drifted
 	}
 	return Doubtful
@@ -150,14 +151,30 @@ func (s Search) belies(m Match) bool {
 		return s.displaced(m) && s.rival(c) != nil
 	case s.rival(c) != nil:
 		return true
-	case s.spells(c.Label) && !query.NearMiss(was.Name, c.Label): // "the Play/Pause button"
-		return false
-	case m.SameNode && c.Row == "" && (len(was.firmKeys()) == 0 || s.keyed(c)):
+	case s.toggled(m):
 		return false
 	case s.neighbour(c):
 		return true
 	case s.anchored(c), s.keyed(c):
 		return s.endangers(c)
+	}
+	return s.replaced(m, fitting)
+}
+
+// toggled reports whether m is the element in another state: the description spells
+// that label too, as "the Play/Pause button" does, or it is the very node.
+func (s Search) toggled(m Match) bool {
+	was, c := s.Past, m.Control
+	if s.spells(c.Label) && !query.NearMiss(was.Name, c.Label) {
+		return true
+	}
+	return m.SameNode && c.Row == "" && (len(was.firmKeys()) == 0 || s.keyed(c))
+}
+
+// replaced reports whether m is another element, where no key or neighbour can tell. Fitting says that the description is true of it.
+func (s Search) replaced(m Match, fitting bool) bool {
+	was, c := s.Past, m.Control
+	switch {
 	case familyOf(was.Role) != familyOf(c.Role):
 		return true
 	case s.opposed(c):
@@ -176,7 +193,7 @@ func (s Search) belies(m Match) bool {
 
 // rebuilt reports whether more of the element has changed than its words.
 func (s Search) rebuilt(c *dom.Control) bool {
-	was, now := s.Past, TraitsOf(c)
+	was, now := s.Past, s.traitsOf(c)
 	return len(was.firmKeys()) > 0 || was.Bare || c.Bare || was.Icon != now.Icon || was.Path != now.Path || s.misplaced(c) != ""
 }
 
@@ -187,7 +204,7 @@ func (s Search) judgeUnnamed(m Match) Drift {
 	// "The button at the bottom" says where to look, and still means one command.
 	command := s.says("button") && s.Query.Main.Order == 0
 	switch {
-	case was.Plain, s.floats() && !command, s.names(TraitsOf(c)) && !s.neighbour(c):
+	case was.Plain, s.floats() && !command, s.names(s.traitsOf(c)) && !s.neighbour(c):
 		return Steady
 	case familyOf(was.Role) != familyOf(c.Role):
 		return Drifted
@@ -234,7 +251,7 @@ func isListed(c *dom.Control) bool {
 
 // neighbour reports whether c stood beside the element.
 func (s Search) neighbour(c *dom.Control) bool {
-	return slices.Contains(s.Past.Neighbours, TraitsOf(c).identity())
+	return slices.Contains(s.Past.Neighbours, s.identityOf(c))
 }
 
 // opposed reports whether c's label has another sense than the element's had. Numbers

@@ -118,7 +118,7 @@ func ReadIcons(frame *coords.Frame, controls []*dom.Control) {
 // pictured reports whether c shows what the element did, where at least one of
 // them has no words. An envelope and a speech bubble are both "messages".
 func (s Search) pictured(c *dom.Control) bool {
-	was, now := s.Past.Traits, TraitsOf(c)
+	was, now := s.Past.Traits, s.traitsOf(c)
 	meant := query.Icons(s.Query.Main.Label)
 	dropsDown := slices.Contains(was.pictures(), "chevron-down") && !slices.Contains(meant, "chevron-down")
 	switch {

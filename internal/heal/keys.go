@@ -78,7 +78,7 @@ func (s *Seen) firmKeys() []string {
 
 // kept returns those of the keys that c has too.
 func (s Search) kept(keys []string, c *dom.Control) []string {
-	now := TraitsOf(c)
+	now := s.traitsOf(c)
 	if s.Past.former {
 		now.Attributes = c.Attributes // an href had no query
 	}
@@ -96,9 +96,9 @@ func (s Search) keyed(c *dom.Control) bool {
 
 // spread reports whether a control of another name than c has a key too, which then says little of either.
 func (s Search) spread(key string, c *dom.Control) bool {
-	identity := TraitsOf(c).identity()
+	identity := s.identityOf(c)
 	return slices.ContainsFunc(s.others(c), func(other *dom.Control) bool {
-		return TraitsOf(other).identity() != identity && len(s.kept([]string{key}, other)) > 0
+		return s.identityOf(other) != identity && len(s.kept([]string{key}, other)) > 0
 	})
 }
 
@@ -114,14 +114,14 @@ func (s Search) anchored(c *dom.Control) bool {
 
 // singled reports whether c alone has a clue that told the element from its twins.
 func (s Search) singled(c *dom.Control) bool {
-	identity, clues := TraitsOf(c).identity(), cluesOf(TraitsOf(c), s.Query)
+	identity, clues := s.identityOf(c), cluesOf(s.traitsOf(c), s.Query)
 	clues = slices.DeleteFunc(clues, func(clue string) bool { return !slices.Contains(s.Past.Own, clue) })
 	if len(clues) == 0 {
 		return false
 	}
 	for _, other := range s.others(c) {
-		if t := TraitsOf(other); t.identity() == identity {
-			clues = except(clues, cluesOf(t, s.Query))
+		if s.identityOf(other) == identity {
+			clues = except(clues, cluesOf(s.traitsOf(other), s.Query))
 		}
 	}
 	return len(clues) > 0

@@ -35,14 +35,9 @@ func telling(text string) []string {
 
 func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// words returns those of the description, without the ending of "Ann's".
-func (s Search) words() string {
-	return strings.Join(query.Words(strings.NewReplacer("'s ", " ", "’s ", " ").Replace(s.Query.Text)), " ")
-}
-
 // says reports whether the description has a word, or its singular.
 func (s Search) says(word string) bool {
-	return query.Within(word, s.words()) || query.Within(strings.TrimSuffix(word, "s"), s.words())
+	return query.Within(word, s.words) || query.Within(strings.TrimSuffix(word, "s"), s.words)
 }
 
 // said returns the words of a text that the description has too.
@@ -113,6 +108,7 @@ func (s Search) floats() bool {
 // Forgets reports whether the element that last worked says nothing of which is meant now.
 // "The Login link at the top" goes by place, but only one control ever had that label.
 func (s Search) Forgets() bool {
+	s = s.prepared()
 	was := s.Past
 	if was == nil {
 		return false

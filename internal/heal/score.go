@@ -8,25 +8,42 @@ import (
 	"github.com/descry/descry/internal/query"
 )
 
-// Score returns how alike two elements are, from 0 to 1, with Healenium's
-// weights: 100 each for path and tag, 50 for the id, 40 for the classes, and 30
-// each for the text and the other attributes. Any two buttons of one toolbar
-// score over 0.6, so a score alone proves nothing.
+// Healenium's weights, in points.
+const (
+	pathWeight      = 100
+	tagWeight       = 100
+	idWeight        = 50
+	classWeight     = 40
+	textWeight      = 30
+	attributeWeight = 30
+	allWeights      = pathWeight + tagWeight + idWeight + classWeight + textWeight + attributeWeight
+)
+
+// Healenium's floors: the least likeness that counts of a deep path, of a text or an id, and of an attribute.
+const (
+	shallowPath = 5 // steps, up to which a path may differ at will
+	pathFloor   = 0.7
+	textFloor   = 0.7
+	valueFloor  = 0.25
+)
+
+// Score returns how alike two elements are, from 0 to 1, as Healenium would. Any
+// two buttons of one toolbar score over 0.6, so a score alone proves nothing.
 func Score(was, now Traits) float64 {
 	a, b := strings.Fields(was.Path), strings.Fields(now.Path)
 	path := float64(common(a, b)) / float64(max(len(a), len(b), 1))
-	if len(b) > 5 && path < 0.7 {
+	if len(b) > shallowPath && path < pathFloor {
 		return 0
 	}
-	points := 100*path + 30*alike(was.Name, now.Name, 0.7)
+	points := pathWeight*path + textWeight*alike(was.Name, now.Name, textFloor)
 	if was.Tag == now.Tag {
-		points += 100
+		points += tagWeight
 	}
 	if was.ID != "" && now.ID != "" {
-		points += 50 * alike(was.ID, now.ID, 0.7)
+		points += idWeight * alike(was.ID, now.ID, textFloor)
 	}
-	points += 40*overlap(set(was.Classes), set(now.Classes)) + 30*overlap(was.Attributes, now.Attributes)
-	return points / 350
+	points += classWeight*overlap(set(was.Classes), set(now.Classes)) + attributeWeight*overlap(was.Attributes, now.Attributes)
+	return points / allWeights
 }
 
 func set(classes string) map[string]string {
@@ -42,7 +59,7 @@ func overlap(a, b map[string]string) float64 {
 	sum, keys := 0.0, len(b)
 	for _, key := range slices.Sorted(maps.Keys(a)) { // in order, so that sums repeat exactly
 		if other, ok := b[key]; ok {
-			sum += alike(a[key], other, 0.25)
+			sum += alike(a[key], other, valueFloor)
 		} else {
 			keys++
 		}

@@ -60,41 +60,10 @@ type Place struct {
 	Of  int `json:"of"`
 }
 
-// Search is a page on which an element is looked for.
-type Search struct {
-	// Past is the element as it last worked, or nil.
-	Past  *Seen
-	Query query.Query
-	// Controls are the page's, in document order.
-	Controls []*dom.Control
-	// Stray is the ID of the element that the selector has drifted to, or "".
-	Stray string
-}
-
-// others returns the usable controls other than c, the nearest in the document first.
-func (s Search) others(c *dom.Control) []*dom.Control {
-	at := slices.IndexFunc(s.Controls, func(other *dom.Control) bool { return other.ID == c.ID })
-	var others []*dom.Control
-	for distance := 1; distance <= len(s.Controls); distance++ {
-		for _, i := range [...]int{at - distance, at + distance} {
-			if i >= 0 && i < len(s.Controls) && s.Controls[i].Usable && !wraps(s.Controls[i], c) && !wraps(c, s.Controls[i]) {
-				others = append(others, s.Controls[i])
-			}
-		}
-	}
-	return others
-}
-
-// wraps reports whether outer is only a clickable box around inner, and so no twin of it.
-func wraps(outer, inner *dom.Control) bool {
-	depth := len(outer.Path)
-	alike := outer.Label == inner.Label || inner.Label == "" && outer.Bare
-	return alike && depth < len(inner.Path) && slices.Equal(outer.Path, inner.Path[:depth]) && outer.Box.Contains(inner.Box.Center())
-}
-
 // Observe notes c, which the query describes, among the controls.
 func (s Search) Observe(c *dom.Control) *Seen {
-	own := s.lasting(TraitsOf(c))
+	s = s.prepared()
+	own := s.lasting(s.traitsOf(c))
 	seen := &Seen{Traits: own, Keys: keysOf(own, s.Query), Plain: !c.Control, Loose: !c.Fits, Dangers: dangersOf(c)}
 	if !c.InRow {
 		seen.Panel = c.Context
@@ -102,13 +71,12 @@ func (s Search) Observe(c *dom.Control) *Seen {
 	clues := cluesOf(own, s.Query)
 	times := map[string]int{}
 	for _, other := range s.others(c) {
-		times[TraitsOf(other).identity()]++
+		times[s.identityOf(other)]++
 	}
 	var alike, near []string
 	for _, other := range s.others(c) {
-		t := TraitsOf(other)
-		identity := t.identity()
-		if identity == own.identity() {
+		t, identity := s.traitsOf(other), s.identityOf(other)
+		if identity == s.identityOf(c) {
 			clues = except(clues, cluesOf(t, s.Query))
 			seen.Own = clues
 			seen.Twins = seen.Twins || other.Fits || seen.Loose
@@ -157,9 +125,10 @@ func (s Search) namesItsRow(c *dom.Control) bool {
 
 // Marks returns the words of c's row or title that its twins lack.
 func (s Search) Marks(c *dom.Control) []string {
-	marks, identity := query.Words(cmp.Or(c.Row, c.Title)), TraitsOf(c).identity()
+	s = s.prepared()
+	marks, identity := query.Words(cmp.Or(c.Row, c.Title)), s.identityOf(c)
 	for _, other := range s.others(c) {
-		if (other.Fits || !c.Fits) && TraitsOf(other).identity() == identity {
+		if (other.Fits || !c.Fits) && s.identityOf(other) == identity {
 			marks = except(marks, query.Words(cmp.Or(other.Row, other.Title)))
 		}
 	}
@@ -194,9 +163,9 @@ func (s Search) scoped(c *dom.Control) bool { return len(s.Query.Main.Scopes) > 
 
 // placeOf returns where c stands among the twins that nothing else tells it from.
 func (s Search) placeOf(c *dom.Control) (place Place) {
-	identity := TraitsOf(c).identity()
+	identity := s.identityOf(c)
 	for _, other := range s.Controls {
-		if other.Usable && other.Zone == c.Zone && other.Title == c.Title && other.Bare == c.Bare && TraitsOf(other).identity() == identity {
+		if other.Usable && other.Zone == c.Zone && other.Title == c.Title && other.Bare == c.Bare && s.identityOf(other) == identity {
 			place.Of++
 		}
 		if other.ID == c.ID {
@@ -225,6 +194,7 @@ func (s *Seen) wentBy(c *dom.Control) bool {
 // Revised returns what to store of now, which is the same element, or nil if the past will do.
 // Each change is made once, so that a toggle or a label that holds data leaves the record quiet.
 func (s Search) Revised(now *Seen) *Seen {
+	s = s.prepared()
 	was := s.Past
 	switch {
 	case was == nil:

@@ -43,7 +43,7 @@ func (s Search) points(c *dom.Control) float64 {
 			points++
 		}
 	}
-	return points + Score(was.Traits, TraitsOf(c))
+	return points + Score(was.Traits, s.traitsOf(c))
 }
 
 // isSplitArrow reports whether c is the narrow end of a split button, which repeats the name of its main part.
@@ -60,6 +60,7 @@ func (s Search) isSplitArrow(c *dom.Control) bool {
 
 // Similar returns the control that is the one seen, or nil, and the verdict.
 func (s Search) Similar() (*dom.Control, fallback.Verdict) {
+	s = s.prepared()
 	type scored struct {
 		*dom.Control
 		fallback.Candidate

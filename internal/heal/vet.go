@@ -15,6 +15,7 @@ import (
 // Excludes returns why c is another element than the one seen, or "". With
 // nothing seen, nothing is excluded.
 func (s Search) Excludes(c *dom.Control) string {
+	s = s.prepared()
 	was := s.Past
 	switch {
 	case was == nil:
@@ -39,7 +40,7 @@ func (s Search) Excludes(c *dom.Control) string {
 
 // redrawn reports whether c and the element are both known only by their icons, which differ.
 func (s Search) redrawn(c *dom.Control) bool {
-	was, now := s.Past.Traits, TraitsOf(c)
+	was, now := s.Past.Traits, s.traitsOf(c)
 	known := was.Bare && now.Bare && was.pictures() != nil && now.pictures() != nil
 	return known && uncounted(was.Name) == "" && !s.pictured(c) && !s.keyed(c) && !was.namesake(c)
 }
@@ -103,8 +104,8 @@ func (s Search) titledAlone(c *dom.Control) bool {
 	if !whole || s.Past.Place.Of != 1 || !titled(c) {
 		return false
 	}
-	identity := TraitsOf(c).identity()
-	return !slices.ContainsFunc(s.others(c), func(other *dom.Control) bool { return titled(other) && TraitsOf(other).identity() == identity })
+	identity := s.identityOf(c)
+	return !slices.ContainsFunc(s.others(c), func(other *dom.Control) bool { return titled(other) && s.identityOf(other) == identity })
 }
 
 // otherTwin returns why c may be another of the element's twins, or "".
@@ -131,7 +132,7 @@ func (s Search) otherSection(c *dom.Control, strict bool) bool {
 	for _, other := range s.others(c) {
 		switch {
 		case other.Title == c.Title:
-			missing = except(missing, []string{TraitsOf(other).identity()})
+			missing = except(missing, []string{s.identityOf(other)})
 		case other.Title == was.Title && was.Title != "":
 			return true
 		}
@@ -142,6 +143,7 @@ func (s Search) otherSection(c *dom.Control, strict bool) bool {
 
 // Holds reports whether c is still the element that was seen, name and all.
 func (s Search) Holds(c *dom.Control) bool {
+	s = s.prepared()
 	return s.unchanged(c) && s.Excludes(c) == "" && s.fits(c)
 }
 
@@ -163,7 +165,7 @@ func (s Search) fits(c *dom.Control) bool {
 
 // unchanged reports whether c has the element's name or, if neither has one, its picture.
 func (s Search) unchanged(c *dom.Control) bool {
-	was, now := s.Past.Traits, TraitsOf(c)
+	was, now := s.Past.Traits, s.traitsOf(c)
 	if was.namesake(c) || was.identity() == now.identity() {
 		return familyOf(was.Role) == familyOf(now.Role)
 	}
@@ -175,6 +177,7 @@ func (s Search) unchanged(c *dom.Control) bool {
 // "". A label that says more or less, such as "Order history" for "Order", is a
 // contradiction unless a key is kept or the change is slight.
 func (s Search) Contradicts(c *dom.Control) string {
+	s = s.prepared()
 	q, was := s.Query, s.Past
 	labels := []string{q.Main.Label}
 	if was != nil {
