@@ -238,7 +238,7 @@ func parseCompletion(body []byte) (Reply, error) {
 	case message.Refusal != "":
 		rep.Text, rep.Unusable = string(message.Refusal), "the model refused to answer"
 	case choice.FinishReason == "length":
-		rep.Unusable = "the reply was cut off at the token limit; raise DESCRY_MAX_REPLY_TOKENS, or set DESCRY_THINKING=off"
+		rep.Unusable = reply.CutOff + "; " + reply.CutOffAdvice
 	case choice.FinishReason == "content_filter":
 		rep.Unusable = "the server's content filter withheld the reply"
 	case choice.FinishReason == "error":

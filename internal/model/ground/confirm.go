@@ -121,7 +121,9 @@ func (l *lookup) mustShow(places []place) image.Rectangle {
 // inside the frame; one that must show the whole frame adds a margin to it.
 func (l *lookup) secondArea(target, need image.Rectangle) (image.Rectangle, bool) {
 	frame := l.frame.Image.Rect
-	spare := image.Pt(max(need.Dx()*2/5, l.pixels(contextWidth)), max(need.Dy()*2/5, l.pixels(contextHeight)))
+	const sparePercent = 40 // of what is needed
+	spare := need.Size().Mul(sparePercent).Div(100)
+	spare = image.Pt(max(spare.X, l.pixels(contextWidth)), max(spare.Y, l.pixels(contextHeight)))
 	var inside, padded []image.Rectangle
 	for _, quarters := range []image.Point{{1, 1}, {3, 3}, {1, 3}, {3, 1}} {
 		before := image.Pt(spare.X*quarters.X, spare.Y*quarters.Y).Div(4)

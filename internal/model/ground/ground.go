@@ -14,6 +14,7 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/model/dialect"
+	"github.com/descry/descry/internal/model/reply"
 	"github.com/descry/descry/vision"
 )
 
@@ -113,6 +114,15 @@ func (g Grounder) Locate(ctx context.Context, f *coords.Frame, q Question) (Answ
 
 // unusable is the error for a reply that came but cannot be used.
 type unusable struct{ error }
+
+// advised is an error with a next step for a person, which the model is not told.
+type advised struct {
+	cause  error
+	advice string
+}
+
+func (a advised) Error() string { return a.cause.Error() + "; " + a.advice }
+func (a advised) Unwrap() error { return a.cause }
 
 // lookup is the state of one call to Locate.
 type lookup struct {
@@ -215,9 +225,9 @@ func (l *lookup) ask(ctx context.Context, v view, req vision.Request, read func(
 	}
 	req.Subject = cmp.Or(l.question.Subject, l.question.Description)
 	err := l.askOnce(ctx, req, read)
-	if errors.As(err, &unusable{}) {
+	if bad, ok := errors.AsType[unusable](err); ok {
 		req.Purpose += "-retry"
-		req.Prompt += retryNote(err)
+		req.Prompt += retryNote(bad.error)
 		err = l.askOnce(ctx, req, read)
 	}
 	return err
@@ -237,6 +247,9 @@ func (l *lookup) askOnce(ctx context.Context, req vision.Request, read func(stri
 	}
 	if l.dialect, err = dialect.Choose(cmp.Or(rep.Dialect, req.Dialect), ""); err != nil {
 		return fmt.Errorf("reading the model's reply: %w", err)
+	}
+	if rep.Unusable == reply.CutOff+"; "+reply.CutOffAdvice {
+		return unusable{advised{errors.New(reply.CutOff), reply.CutOffAdvice}}
 	}
 	if rep.Unusable != "" {
 		return unusable{errors.New(rep.Unusable)}

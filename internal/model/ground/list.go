@@ -19,6 +19,9 @@ const mostListed = 100
 // prose is how many words make a line more than a label.
 const prose = 6
 
+// The most doubt that is held against a control or a shape, a short text and prose. Each repeat of a name adds one.
+const thingDoubt, labelDoubt, proseDoubt = 3, 4, 5
+
 // shortlist returns the things that are likeliest to be meant, in reading order.
 func shortlist(things []scene.Thing, description string) []scene.Thing {
 	folded := query.Fold(description)
@@ -35,11 +38,11 @@ func shortlist(things []scene.Thing, description string) []scene.Thing {
 		switch {
 		case slices.ContainsFunc(words, func(word string) bool { return query.Mentions(folded, word) }) && len(words) < prose:
 		case t.Kind != query.Text:
-			doubts[i] = min(seen[name], 3) // a hundred rows of Edit must not crowd out the one Log in
+			doubts[i] = min(seen[name], thingDoubt) // a hundred rows of Edit must not crowd out the one Log in
 		case len(words) < prose:
-			doubts[i] = 2 + min(seen[name], 2)
+			doubts[i] = min(thingDoubt-1+seen[name], labelDoubt)
 		default:
-			doubts[i] = 5
+			doubts[i] = proseDoubt
 		}
 		order = append(order, i)
 	}

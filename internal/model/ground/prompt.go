@@ -2,8 +2,8 @@ package ground
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/descry/descry/internal/model/dialect"
 )
@@ -66,9 +66,10 @@ func presencePrompt(q Question) string {
 }
 
 func retryNote(why error) string {
-	cause, _, _ := strings.Cut(why.Error(), "; it would be read with") // that advice is for a person
-	cause, _, _ = strings.Cut(cause, "; raise DESCRY_")
-	return fmt.Sprintf("\nYour last reply could not be used: %q. Reply again, briefly and in the format asked for.", cause)
+	if a, ok := errors.AsType[advised](why); ok {
+		why = a.cause
+	}
+	return fmt.Sprintf("\nYour last reply could not be used: %q. Reply again, briefly and in the format asked for.", why.Error())
 }
 
 func locateSchema(d dialect.Dialect) json.RawMessage {

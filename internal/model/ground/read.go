@@ -91,14 +91,9 @@ func readItems(text string) (items []any, reason string, err error) {
 	if value, err = toolArguments(value); err != nil {
 		return nil, "", err
 	}
-	if object, ok := value.(map[string]any); ok {
-		reason = shortText(object["reason"])
-		if yes, _ := field(object, yesKeys); yes == false {
-			return nil, reason, nil
-		}
-		if list, ok := field(object, listKeys); ok {
-			value = list
-		}
+	value, reason, denied := unwrap(value)
+	if denied {
+		return nil, reason, nil
 	}
 	switch list, isList := value.([]any); {
 	case isList && (len(list) == 0 || !isScalar(list[0])):
@@ -110,6 +105,20 @@ func readItems(text string) (items []any, reason string, err error) {
 		return nil, "", err
 	}
 	return slices.DeleteFunc(items, isNowhere), reason, nil
+}
+
+// unwrap returns the list that a reply's object holds, or else one of that object, with the reason that it gives and whether it says no.
+func unwrap(value any) (inner any, reason string, denied bool) {
+	object, isObject := value.(map[string]any)
+	if !isObject {
+		return value, "", false
+	}
+	inner, listed := field(object, listKeys)
+	if !listed {
+		inner = []any{object}
+	}
+	yes, _ := field(object, yesKeys)
+	return inner, shortText(object["reason"]), yes == false
 }
 
 // isNowhere reports whether item is [-1,-1], or an object whose box is that,

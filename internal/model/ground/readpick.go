@@ -63,14 +63,9 @@ func numberedItems(text string) (items []map[string]any, reason string) {
 	if reply.JSON(text, &value) != nil {
 		return nil, ""
 	}
-	if object, ok := value.(map[string]any); ok {
-		reason, value = shortText(object["reason"]), []any{object}
-		if yes, _ := field(object, yesKeys); yes == false {
-			return nil, ""
-		}
-		if list, ok := field(object, listKeys); ok {
-			value = list
-		}
+	value, reason, denied := unwrap(value)
+	if denied {
+		return nil, ""
 	}
 	list, _ := value.([]any)
 	numbers := false

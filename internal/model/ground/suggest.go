@@ -33,7 +33,7 @@ func suggestDialects(err error, items []any, g grid) error {
 	for _, scale := range scales {
 		choices = append(choices, fmt.Sprintf("%s (%s)", strings.Join(names[scale], ", "), scale))
 	}
-	return fmt.Errorf("%w; it would be read with DESCRY_DIALECT set to %s", err, strings.Join(choices, " or "))
+	return advised{err, "it would be read with DESCRY_DIALECT set to " + strings.Join(choices, " or ")}
 }
 
 func readsAll(g grid, items []any) bool {

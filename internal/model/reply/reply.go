@@ -14,6 +14,12 @@ import (
 // MaxBytes is the longest reply that descry reads.
 const MaxBytes = 1 << 20
 
+// What is said of a reply that ran into the token limit, and what a person can do. Recordings hold both.
+const (
+	CutOff       = "the reply was cut off at the token limit"
+	CutOffAdvice = "raise DESCRY_MAX_REPLY_TOKENS, or set DESCRY_THINKING=off"
+)
+
 // ErrNoJSON means that a reply is whole but holds no object or array.
 var ErrNoJSON = errors.New("the reply holds no JSON")
 
