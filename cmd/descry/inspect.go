@@ -7,24 +7,22 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net"
 	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/descry/descry"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/inspector"
+	"github.com/descry/descry/internal/loopback"
 	"github.com/descry/descry/internal/script"
 )
 
 // inspection is the state of the inspect command.
 type inspection struct {
-	opts    descry.Options
 	source  source
 	address string
 	out     []string
@@ -42,8 +40,7 @@ It prints the address to open, and runs until it is interrupted. It writes neith
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return classify(in.run(cmd)) },
 	}
-	lookupFlags(cmd, &in.opts)
-	in.source.browserFlags(cmd, &in.opts)
+	in.source.flags(cmd)
 	in.source.imageFlag(cmd)
 	listenFlag(cmd, &in.address)
 	cmd.Flags().StringArrayVar(&in.out, "out", nil, "write the recorded test to this new `file`: .go, .ts for Playwright or .py for pytest; may be repeated")
@@ -51,7 +48,7 @@ It prints the address to open, and runs until it is interrupted. It writes neith
 }
 
 func (in *inspection) check() error {
-	if err := in.source.check("--image, --url and --cdp"); err != nil {
+	if err := in.source.check(); err != nil {
 		return err
 	}
 	for _, path := range in.out {
@@ -95,7 +92,7 @@ func (in *inspection) run(cmd *cobra.Command) error {
 		token = "$DESCRY_TOKEN"
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "http://%s/?token=%s\n", l.Addr(), token)
-	web := &http.Server{Handler: inspector.Handler(cfg), ReadHeaderTimeout: 10 * time.Second, BaseContext: func(net.Listener) context.Context { return cmd.Context() }}
+	web := loopback.Server(cmd.Context(), inspector.Handler(cfg))
 	defer context.AfterFunc(cmd.Context(), func() { _ = web.Close() })() // a signal is how it ends
 	if err := web.Serve(l); !errors.Is(err, http.ErrServerClosed) {
 		return err
@@ -105,7 +102,7 @@ func (in *inspection) run(cmd *cobra.Command) error {
 
 // client returns one that keeps half-typed descriptions out of the cache and the log.
 func (in *inspection) client() (*descry.Client, error) {
-	d, err := newClient(in.opts)
+	d, err := newClient(in.source.opts)
 	if err != nil {
 		return nil, err
 	}

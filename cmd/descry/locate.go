@@ -15,7 +15,6 @@ import (
 
 // finder is the state of the locate and click commands.
 type finder struct {
-	opts     descry.Options
 	source   source
 	selector string
 	json     bool
@@ -42,8 +41,7 @@ func clickCommand() *cobra.Command {
 
 func (f *finder) command(use, short string) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, RunE: f.run}
-	lookupFlags(cmd, &f.opts)
-	f.source.browserFlags(cmd, &f.opts)
+	f.source.flags(cmd)
 	cmd.Flags().StringVar(&f.selector, "selector", "", "find it by this CSS or XPath `selector`; the description serves for healing")
 	cmd.Flags().BoolVar(&f.json, "json", false, "print one line of JSON for each description")
 	cmd.Flags().StringVar(&f.out, "out", "", "save an annotated screenshot as this PNG `file`")
@@ -89,17 +87,7 @@ func (f *finder) open(cmd *cobra.Command, descriptions []string) (find findFunc,
 	if len(descriptions) > 1 && (f.click || f.selector != "") {
 		return nil, nil, usagef("got %d descriptions where one is expected; put it in quotes", len(descriptions))
 	}
-	choices := "--image, --url and --cdp"
-	if f.click {
-		choices = "--url and --cdp"
-	}
-	if err := f.source.check(choices); err != nil {
-		return nil, nil, err
-	}
-	if err := f.source.spares(f.out); err != nil {
-		return nil, nil, err
-	}
-	d, err := newClient(f.opts)
+	d, err := f.source.client(f.out)
 	if err != nil {
 		return nil, nil, err
 	}

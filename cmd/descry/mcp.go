@@ -8,14 +8,12 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	"github.com/descry/descry"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/tools"
 )
 
 func mcpCommand() *cobra.Command {
 	var (
-		opts    descry.Options
 		from    source
 		uploads string
 	)
@@ -28,10 +26,7 @@ func mcpCommand() *cobra.Command {
 			if from.cdp == "" {
 				from.url = cmp.Or(from.url, "about:blank")
 			}
-			if err := from.check("--url and --cdp"); err != nil {
-				return err
-			}
-			d, err := newClient(opts)
+			d, err := from.client("")
 			if err != nil {
 				return err
 			}
@@ -47,8 +42,7 @@ func mcpCommand() *cobra.Command {
 			return classify(err)
 		},
 	}
-	lookupFlags(cmd, &opts)
-	from.browserFlags(cmd, &opts)
+	from.flags(cmd)
 	cmd.Flags().StringVar(&uploads, "uploads", "", "`folder` whose files the upload tool may give to a page")
 	return cmd
 }

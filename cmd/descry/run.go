@@ -16,7 +16,6 @@ import (
 
 // runner is the state of the run command.
 type runner struct {
-	opts                                    descry.Options
 	source                                  source
 	maxSteps                                int
 	allow, actions, origins, secrets, until []string
@@ -42,8 +41,7 @@ func runCommand() *cobra.Command {
 			return classify(err)
 		},
 	}
-	lookupFlags(cmd, &r.opts)
-	r.source.browserFlags(cmd, &r.opts)
+	r.source.flags(cmd)
 	f := cmd.Flags()
 	f.Lookup("heal").Hidden = true // a goal has no selectors
 	f.StringArrayVar(&r.until, "until", nil, "`description` of what must be visible at the end; without it the run is unverified")
@@ -86,14 +84,14 @@ func (r *runner) run(cmd *cobra.Command, goal string) (agent.Result, error) {
 			fmt.Fprintln(cmd.OutOrStdout(), line)
 		}))
 	}
-	if err := r.source.check("--url and --cdp"); err != nil {
+	if err := r.source.check(); err != nil {
 		return failed, err
 	}
 	// Run checks its input before its page, so this spares a mistake the browser's start.
 	if _, err := agent.Run(cmd.Context(), nil, goal, opts...); errors.Is(err, engine.ErrInput) {
 		return failed, err
 	}
-	d, err := newClient(r.opts)
+	d, err := newClient(r.source.opts)
 	if err != nil {
 		return failed, err
 	}

@@ -14,7 +14,6 @@ import (
 
 // seer is the state of the see command.
 type seer struct {
-	opts   descry.Options
 	source source
 	json   bool
 	out    string
@@ -29,8 +28,7 @@ func seeCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return classify(s.run(cmd)) },
 	}
-	lookupFlags(cmd, &s.opts)
-	s.source.browserFlags(cmd, &s.opts)
+	s.source.flags(cmd)
 	s.source.imageFlag(cmd)
 	cmd.Flags().BoolVar(&s.json, "json", false, "print one line of JSON for each element")
 	cmd.Flags().StringVar(&s.out, "out", "", "save the screenshot, with each element boxed and numbered as its line, as this PNG `file`")
@@ -38,13 +36,7 @@ func seeCommand() *cobra.Command {
 }
 
 func (s *seer) run(cmd *cobra.Command) error {
-	if err := s.source.check("--image, --url and --cdp"); err != nil {
-		return err
-	}
-	if err := s.source.spares(s.out); err != nil {
-		return err
-	}
-	d, err := newClient(s.opts)
+	d, err := s.source.client(s.out)
 	if err != nil {
 		return err
 	}

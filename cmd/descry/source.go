@@ -17,33 +17,39 @@ import (
 // source says where a command looks: in a file, a new browser or a running one.
 type source struct {
 	image, url, cdp, tab string
-	// given holds the flags alone. No variable says what an image shows.
-	given *descry.Options
+	// opts holds the flags alone. No variable says what an image shows.
+	opts descry.Options
+	// takesImage is set if the command has --image.
+	takesImage bool
 }
 
-// browserFlags adds the flags that choose a live page.
-func (s *source) browserFlags(cmd *cobra.Command, o *descry.Options) {
-	f := cmd.Flags()
+// flags adds those of a command that looks things up on a live page.
+func (s *source) flags(cmd *cobra.Command) {
+	f, o := cmd.Flags(), &s.opts
+	lookupFlags(cmd, o)
 	f.StringVar(&s.url, "url", "", "open this `URL` or file in a new Chromium")
 	f.StringVar(&s.cdp, "cdp", "", "attach to the Chromium at this http:// or ws:// `address`")
 	f.StringVar(&s.tab, "tab", "", "with --cdp, the tab's `id or URL`")
 	f.Var(parsed[descry.Viewport]{&o.Viewport, setting.Viewport, "WxH"}, "viewport", "size in CSS pixels (for --url, DESCRY_VIEWPORT; default 1280x800)")
 	f.Var(parsed[float64]{&o.DPR, setting.Ratio, "number"}, "dpr", "device pixel ratio (for --url, DESCRY_DPR; default 1)")
 	launchFlags(cmd, o)
-	s.given = o
 }
 
 func (s *source) imageFlag(cmd *cobra.Command) {
+	s.takesImage = true
 	cmd.Flags().StringVar(&s.image, "image", "", "look in this PNG, JPEG or WebP `file`; - is standard input")
 }
 
-// spares refuses an --out that is the screenshot itself.
-func (s *source) spares(out string) error {
+// client checks the flags, and that out, which may be empty, is not the screenshot itself. It returns a client for them.
+func (s *source) client(out string) (*descry.Client, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
 	in, _ := os.Stat(s.image) // loading it reports any failure
 	if existing, err := os.Stat(out); err == nil && os.SameFile(in, existing) {
-		return usagef("--out would overwrite the screenshot %s; name another file", s.image)
+		return nil, usagef("--out would overwrite the screenshot %s; name another file", s.image)
 	}
-	return nil
+	return newClient(s.opts)
 }
 
 // launchFlags adds the flags of every command that may launch a browser.
@@ -54,9 +60,12 @@ func launchFlags(cmd *cobra.Command, o *descry.Options) {
 	f.StringArrayVar(&o.BrowserFlags, "browser-flag", nil, "`flag` to launch the browser with, such as --lang=de; may be repeated (DESCRY_BROWSER_FLAGS)")
 }
 
-// check reports flags that contradict each other. Choices names those of which
-// the command needs one.
-func (s *source) check(choices string) error {
+// check reports flags that contradict each other.
+func (s *source) check() error {
+	choices := "--url and --cdp"
+	if s.takesImage {
+		choices = "--image, " + choices
+	}
 	given := 0
 	for _, v := range [...]string{s.image, s.url, s.cdp} {
 		if v != "" {
@@ -68,7 +77,7 @@ func (s *source) check(choices string) error {
 		return usagef("give exactly one of %s", choices)
 	case s.tab != "" && s.cdp == "":
 		return usagef("--tab goes with --cdp")
-	case s.cdp != "" && (s.given.DPR != 0 || s.given.Viewport != descry.Viewport{}):
+	case s.cdp != "" && (s.opts.DPR != 0 || s.opts.Viewport != descry.Viewport{}):
 		return usagef("--cdp leaves the browser's viewport as it is; drop --dpr and --viewport")
 	}
 	return nil
@@ -112,9 +121,9 @@ func (s *source) screen(d *descry.Client, stdin io.Reader) (*descry.Screen, erro
 	if err != nil {
 		return nil, exit{exitUsage, err}
 	}
-	viewport := s.given.Viewport
-	if s.given.DPR != 0 && viewport.Width == 0 {
-		viewport.Width = float64(img.Bounds().Dx()) / s.given.DPR
+	viewport := s.opts.Viewport
+	if s.opts.DPR != 0 && viewport.Width == 0 {
+		viewport.Width = float64(img.Bounds().Dx()) / s.opts.DPR
 	}
 	return d.Screen(img, viewport), nil
 }

@@ -2,14 +2,23 @@
 package loopback
 
 import (
+	"context"
 	"crypto/subtle"
 	"encoding/json"
 	"errors"
+	"net"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/descry/descry/internal/browser"
 )
+
+// Server returns one for handler, whose requests end with ctx.
+func Server(ctx context.Context, handler http.Handler) *http.Server {
+	const headerPatience, idlePatience = 10 * time.Second, 2 * time.Minute
+	return &http.Server{Handler: handler, ReadHeaderTimeout: headerPatience, IdleTimeout: idlePatience, BaseContext: func(net.Listener) context.Context { return ctx }}
+}
 
 // Guard keeps out web pages, which can reach loopback too, and other users.
 func Guard(want string, next http.Handler) http.Handler {

@@ -69,8 +69,7 @@ func Serve(ctx context.Context, l net.Listener, client *engine.Client, token str
 	defer stop()
 	s.work, s.tabs.known = work, map[address]*joined{}
 	defer s.tabs.close()
-	web := &http.Server{Handler: loopback.Guard(token, mux), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute,
-		BaseContext: func(net.Listener) context.Context { return work }}
+	web := loopback.Server(work, loopback.Guard(token, mux))
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(l) }()
 	select {
