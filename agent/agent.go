@@ -224,7 +224,8 @@ func (r *run) conclude(ctx context.Context, err error) error {
 	}
 	if r.checkpoint != nil {
 		// A run that was cancelled is put back too.
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
+		const patience = 30 * time.Second
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 		defer cancel()
 		problem := r.checkpoint.restore(ctx, r.page.Tab())
 		if r.Restored = problem == nil; problem != nil {

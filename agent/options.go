@@ -13,6 +13,11 @@ import (
 	"github.com/descry/descry/internal/query"
 )
 
+const (
+	defaultSteps = 15
+	longestGoal  = 2000 // characters
+)
+
 // Option adjusts a run.
 type Option func(*settings)
 
@@ -83,7 +88,7 @@ var placeholder = regexp.MustCompile(`\{\{\s*([\w.-]+)\s*\}\}`)
 
 // settle applies and checks the options of a run for goal.
 func settle(goal string, opts []Option) (settings, error) {
-	s := settings{maxSteps: 15, secrets: map[string]string{}}
+	s := settings{maxSteps: defaultSteps, secrets: map[string]string{}}
 	for _, apply := range opts {
 		if apply != nil {
 			apply(&s)
@@ -95,7 +100,7 @@ func settle(goal string, opts []Option) (settings, error) {
 			errs = append(errs, fmt.Errorf(format, args...))
 		}
 	}
-	check(strings.TrimSpace(goal) != "" && len([]rune(goal)) <= 2000, "give a goal of 1 to 2,000 characters")
+	check(strings.TrimSpace(goal) != "" && len([]rune(goal)) <= longestGoal, "give a goal of 1 to 2,000 characters")
 	check(s.maxSteps > 0, "the step cap must be at least 1")
 	check(s.review >= 0 && s.review <= 1, "the share for review must be from 0 to 1")
 	check(!slices.ContainsFunc(s.conditions, func(met func(context.Context) (bool, error)) bool { return met == nil }), "a condition is nil")

@@ -50,7 +50,9 @@ func NewFrame(img image.Image, viewport Viewport) (*Frame, error) {
 	}
 	// Rounding and a scrollbar account for a few percent. More means another
 	// area, such as a full-page capture, where every point would be off.
-	if skew := (w / viewport.Width) / (h / viewport.Height); skew < 0.95 || skew > 1.05 {
+	const mostSkew = 0.05
+	skew := (w / viewport.Width) / (h / viewport.Height)
+	if skew < 1-mostSkew || skew > 1+mostSkew {
 		return nil, fmt.Errorf("a %dx%d image cannot show a %gx%g viewport; pass a screenshot of the viewport, not of the full page or an element",
 			size.X, size.Y, viewport.Width, viewport.Height)
 	}

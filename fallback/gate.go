@@ -65,11 +65,12 @@ func (g Gate) Judge(ctx context.Context, frame *coords.Frame, candidates []Candi
 
 // contest lets the best candidate through if no rival elsewhere comes close.
 func contest(v Verdict, best int, rivals []int) (int, Verdict, error) {
+	const rounding = 1e-9 // so that 0.95 leads 0.8 by all of Lead
 	winner := &v.Candidates[best]
 	for _, i := range rivals {
 		c := &v.Candidates[i]
 		samePlace := c.Box.Contains(winner.Box.Center()) && winner.Box.Contains(c.Box.Center())
-		if !samePlace && winner.Confidence-c.Confidence < Lead-1e-9 {
+		if !samePlace && winner.Confidence-c.Confidence < Lead-rounding {
 			winner.Rejected = fmt.Sprintf("no clear lead over %q (%.2f against %.2f)", c.Label, winner.Confidence, c.Confidence)
 			if c.Rejected == "" {
 				c.Rejected, v.Outcome = fmt.Sprintf("no clear lead over %q", winner.Label), Ambiguous

@@ -119,6 +119,9 @@ func basicAuth(user *url.Userinfo) string {
 	return base64.StdEncoding.EncodeToString([]byte(user.Username() + ":" + password))
 }
 
+// The length in bytes of the shortest secret that is hidden. A dummy key such as "none" may be a word of a true reply.
+const hiddenInError, hiddenInReply = 3, 12
+
 // hider returns a function that takes out of a text the keys and the
 // credentials in u, except those shorter than minLen bytes.
 func hider(keys []string, u *url.URL, minLen int) func(string) string {

@@ -103,7 +103,7 @@ func OpenAI(cfg Config) (Model, error) {
 	c := &client{
 		chat: openai.NewChatCompletionService(opts...), model: model, dialect: d, timeout: cmp.Or(cfg.Timeout, defaultTimeout),
 		maxTokens: replyCap(cfg.MaxReplyTokens, effort, d), extra: func() map[string]json.RawMessage { return extra },
-		hideInError: hider(secrets, u, 3), hideInReply: hider(secrets, u, 12), typedBase: bare(u),
+		hideInError: hider(secrets, u, hiddenInError), hideInReply: hider(secrets, u, hiddenInReply), typedBase: bare(u),
 	}
 	start := manners{base: usualBase(u), capField: "max_tokens", greedy: d.Greedy, schema: d.Schema, thinking: thinkingFields(effort, u.Hostname(), d)}
 	if d.CompletionCap {

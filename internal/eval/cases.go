@@ -20,6 +20,7 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/query"
+	"github.com/descry/descry/internal/setting"
 )
 
 const maxCasesBytes = 64 << 20
@@ -180,7 +181,7 @@ func corpusCase(f *fields) Case {
 	c := f.subject("image", "query")
 	c.Kind, c.Page, c.Variant = f.text("kind"), f.text("page"), f.text("variant")
 	f.optional("dpr", &c.DPR, "a number")
-	f.require(c.DPR >= 0.1 && c.DPR <= 10, "dpr", "a number from 0.1 to 10")
+	f.require(setting.CheckRatio(c.DPR) == nil, "dpr", "a number from 0.1 to 10")
 	var box *struct{ X, Y, W, H *float64 }
 	f.require(f.has("box"), "box", want+", or null for an absent target")
 	if f.optional("box", &box, want); box != nil {

@@ -21,6 +21,10 @@ const (
 	// stride is the share of the area that one step moves. The rest is seen
 	// twice, so that nothing is only ever cut off by an edge.
 	stride = 0.7
+	// enough is the share of a stride at which a step may stop.
+	enough = 0.8
+	// longestTurn bounds one wheel event, in CSS pixels.
+	longestTurn = 10 * probe
 	// maxTurns bounds the wheel events in one step.
 	maxTurns = 12
 	// thin is the width of a cursor or a scrollbar, in CSS pixels.
@@ -49,14 +53,15 @@ func (s *Stepper) Step(ctx context.Context) (bool, error) {
 	for range maxTurns {
 		delta := float64(probe)
 		if s.gain > 0 {
-			delta = min((stride*s.extent-travelled)/s.gain, 10*probe)
+			delta = min((stride*s.extent-travelled)/s.gain, longestTurn)
 		}
 		moved, err := s.turn(ctx, delta)
 		if err != nil || moved == 0 {
 			return travelled > 0, err
 		}
 		s.gain = max(s.gain, moved/delta)
-		if travelled += moved; travelled >= 0.8*stride*s.extent {
+		travelled += moved
+		if travelled >= enough*stride*s.extent {
 			break
 		}
 	}
@@ -141,19 +146,20 @@ func (s *Stepper) measure(before *coords.Frame, delta float64) float64 {
 // lines returns a hash of each line of pixels across area. The far edge is left
 // out, as a scrollbar there moves the other way.
 func lines(img *image.RGBA, area image.Rectangle, sideways bool) []uint64 {
+	const keptPercent, fnvPrime = 90, 1099511628211
 	count, length := area.Dy(), area.Dx()
 	if sideways {
 		count, length = length, count
 	}
 	hashes := make([]uint64, count)
 	for i := range hashes {
-		for j := range length * 9 / 10 {
+		for j := range length * keptPercent / 100 {
 			x, y := j, i
 			if sideways {
 				x, y = i, j
 			}
 			c := img.RGBAAt(area.Min.X+x, area.Min.Y+y)
-			hashes[i] = hashes[i]*1099511628211 + uint64(c.R)<<16 + uint64(c.G)<<8 + uint64(c.B)
+			hashes[i] = hashes[i]*fnvPrime + uint64(c.R)<<16 + uint64(c.G)<<8 + uint64(c.B)
 		}
 	}
 	return hashes
@@ -162,6 +168,7 @@ func lines(img *image.RGBA, area image.Rectangle, sideways bool) []uint64 {
 // shift returns how many lines earlier most lines of a stand in b, or 0. Only
 // lines that occur once in a have a say.
 func shift(a, b []uint64) int {
+	const fewestVotes = 5 // fewer lines may agree by chance
 	at := map[uint64]int{}
 	for i, hash := range a {
 		if _, seen := at[hash]; seen {
@@ -172,12 +179,13 @@ func shift(a, b []uint64) int {
 	votes, best := make([]int, len(a)), 0
 	for j, hash := range b {
 		if i := at[hash]; i > j {
-			if votes[i-j]++; votes[i-j] > votes[best] {
+			votes[i-j]++
+			if votes[i-j] > votes[best] {
 				best = i - j
 			}
 		}
 	}
-	if votes[best] < 5 {
+	if votes[best] < fewestVotes {
 		return 0
 	}
 	return best

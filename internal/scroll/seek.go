@@ -39,11 +39,11 @@ func Distance(label string, lines []text.Line) (float64, bool) {
 	}
 	// The pitch is in pixels per number. A misread row spoils only its own pairs.
 	pitch := func(a, b row) float64 { return float64(pixel.Center(b.box).Y-pixel.Center(a.box).Y) / (b.n - a.n) }
-	const least = 5
+	const least, slack = 5, 0.15 // rows that must agree, and the share by which their pitches may differ
 	for i := 0; i+least <= len(rows); i++ {
 		first, last, agree := rows[i], rows[i], 1
 		for _, r := range rows[i+1:] {
-			if ratio := pitch(first, r) / pitch(first, rows[i+1]); math.Abs(ratio-1) < 0.15 {
+			if ratio := pitch(first, r) / pitch(first, rows[i+1]); math.Abs(ratio-1) < slack {
 				last, agree = r, agree+1
 			}
 		}

@@ -25,12 +25,13 @@ var (
 // readable from title and is unique to title and parts together. It is valid
 // on every file system, case-insensitive ones too.
 func Name(title string, parts ...string) string {
+	const slugLength, sumLength = 40, 6 // bytes; stored files are found by these
 	words := strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
 		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
 	slug := strings.Join(words, "-")
 	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q", title, parts))
-	return strings.TrimPrefix(strings.TrimSuffix(slug[:min(len(slug), 40)], "-")+"-"+hex.EncodeToString(sum[:6]), "-")
+	return strings.TrimPrefix(strings.TrimSuffix(slug[:min(len(slug), slugLength)], "-")+"-"+hex.EncodeToString(sum[:sumLength]), "-")
 }
 
 // Read loads the file at path into v. See Decode.

@@ -118,6 +118,7 @@ func (f *Focus) At(box coords.Box) bool {
 // Await waits up to limit for an editor that accept takes to have focus. It
 // returns what has focus then, and whether that is one.
 func Await(ctx context.Context, tab *browser.Tab, limit time.Duration, accept func(*Focus) bool) (*Focus, bool, error) {
+	const poll = 15 * time.Millisecond // about a frame
 	for end := time.Now().Add(limit); ; {
 		f, err := Focused(ctx, tab)
 		if err != nil {
@@ -126,7 +127,7 @@ func Await(ctx context.Context, tab *browser.Tab, limit time.Duration, accept fu
 		if ok := f.Editor && accept(f); ok || time.Now().After(end) {
 			return f, ok, nil
 		}
-		if err := browser.Sleep(ctx, 15*time.Millisecond); err != nil {
+		if err := browser.Sleep(ctx, poll); err != nil {
 			return nil, false, err
 		}
 	}

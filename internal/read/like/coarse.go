@@ -57,8 +57,8 @@ func (s *Picture) probes(level *image.RGBA, cells image.Point, inset, side float
 	for i := range cells.X * cells.Y {
 		x, y := (float64(i%cells.X)+inset)*side, (float64(i/cells.X)+inset)*side
 		p := probe{offset: level.PixOffset(i%cells.X, i/cells.X), lo: [3]int{255, 255, 255}, middle: mean(s.RGBA, x, y, side)}
-		for n := range 9 {
-			c := mean(s.RGBA, x+float64(n%3-1)*side*coarseShift, y+float64(n/3-1)*side*coarseShift, side)
+		for _, n := range block {
+			c := mean(s.RGBA, x+float64(n.X)*side*coarseShift, y+float64(n.Y)*side*coarseShift, side)
 			for k := range 3 {
 				p.lo[k] = min(p.lo[k], int(c[k])-coarseSlack)
 				p.hi[k] = max(p.hi[k], int(c[k]+255*c.clear())+coarseSlack)
@@ -114,8 +114,8 @@ func (s *Picture) places(levels *pyramid, by float64) ([]image.Point, int) {
 	var places []image.Point
 	for _, p := range passed {
 		lowest := true
-		for n := range 9 {
-			cost, ok := costs[p.Add(image.Pt(n%3-1, n/3-1))]
+		for _, n := range block {
+			cost, ok := costs[p.Add(n)]
 			lowest = lowest && (!ok || cost >= costs[p])
 		}
 		if lowest {

@@ -54,8 +54,8 @@ func (s *Picture) template(by float64, cell int) *template {
 	for i, c := range colours {
 		x, y := i%w, i/w
 		p := spot{x: float64(x) * step * by, y: float64(y) * step * by, colour: c}
-		for n := range 9 {
-			d := colours[min(max(y+n/3-1, 0), h-1)*w+min(max(x+n%3-1, 0), w-1)]
+		for _, n := range block {
+			d := colours[min(max(y+n.Y, 0), h-1)*w+min(max(x+n.X, 0), w-1)]
 			p.contrast = max(p.contrast, c.from(d), math.Abs(c[3]-d[3])/2)
 		}
 		if c.clear() >= outside {
@@ -81,7 +81,8 @@ func (s *Picture) template(by float64, cell int) *template {
 	if len(edges) == 0 {
 		edges = t.spots
 	}
-	for step := max(float64(cell)/2, 1); step > t.side/20; step /= 2 {
+	const finest = 20 // steps to the side of a spot
+	for step := max(float64(cell)/2, 1); step > t.side/finest; step /= 2 {
 		st := stage{step, max(t.side, 3*step), thinned(edges, guides)}
 		for i, p := range st.guides {
 			x, y := p.x-(st.side-t.side)/2, p.y-(st.side-t.side)/2
@@ -173,8 +174,11 @@ func (t *template) flaw(screen *image.RGBA, x, y float64) float64 {
 		solid := 1 - p.colour.clear()
 		off := func(c colour) float64 { return solid * (c.from(expected) - edgeSlack*p.contrast - (1-solid)*clutter) }
 		least := off(seen)
-		for n := 0; n < 9 && least > worst; n++ {
-			dx, dy := float64(n%3-1)*snap*t.side, float64(n/3-1)*snap*t.side
+		for _, n := range block {
+			if least <= worst {
+				break
+			}
+			dx, dy := float64(n.X)*snap*t.side, float64(n.Y)*snap*t.side
 			least = min(least, off(mean(screen, x+p.x+dx, y+p.y+dy, t.side)))
 		}
 		worst = max(worst, least)

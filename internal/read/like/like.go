@@ -35,12 +35,18 @@ const (
 	maxPlaces = 3000
 )
 
+// commonRatios are the device pixel ratios at which a picture may have been taken.
+var commonRatios = [...]float64{1, 1.25, 1.5, 2, 3}
+
+// block leads from a place to itself and to its eight neighbours.
+var block = [...]image.Point{{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {0, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}}
+
 // Find returns the places on f that look like the picture, best first: all that
 // are about as good as the best, and none if it is absent. The margin of a glyph
 // in one colour must match too.
 func (s *Picture) Find(ctx context.Context, f *coords.Frame) ([]Match, error) {
 	scales := []float64{1}
-	for _, ratio := range []float64{1, 1.25, 1.5, 2, 3} {
+	for _, ratio := range commonRatios {
 		scales = append(scales, f.Scale()/ratio)
 	}
 	slices.Sort(scales)

@@ -49,7 +49,7 @@ func mean(img *image.RGBA, x, y, side float64) colour {
 // from returns how different c and d look. Hue weighs less, as JPEG smears it.
 func (c colour) from(d colour) float64 {
 	r, g, b := c[0]-d[0], c[1]-d[1], c[2]-d[2]
-	light := 0.3*r + 0.59*g + 0.11*b
+	light := 0.3*r + 0.59*g + 0.11*b // JPEG's weights
 	return max(math.Abs(light), math.Abs(r-light)/2, math.Abs(b-light)/2)
 }
 
