@@ -157,3 +157,26 @@ func BenchmarkFind(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkLikeCards has every card answer to the scope. Ten times the cards should take about ten times as long.
+func BenchmarkLikeCards(b *testing.B) {
+	chromium := browsertest.Browser(b)
+	for _, cards := range []int{90, 900} {
+		html := "<div>"
+		for i := range cards {
+			html += fmt.Sprintf(`<div class=card style="border: 1px solid"><h3>Item %d</h3><p>In stock</p><button>Buy</button></div>`, i)
+		}
+		tab := browsertest.Tab(b, browsertest.HTML(b, chromium, html))
+		for _, description := range []string{"Buy in the item card", "Buy in the row of In stock"} {
+			q, err := query.Parse(description)
+			require.NoError(b, err)
+			b.Run(fmt.Sprint(description, "/", cards), func(b *testing.B) {
+				for b.Loop() {
+					r, err := dom.Page{Tab: tab}.Find(b.Context(), q, dom.NeedVisible, nil)
+					require.NoError(b, err)
+					require.Equal(b, resolve.Ambiguous, r.Status)
+				}
+			})
+		}
+	}
+}
