@@ -167,10 +167,11 @@ func (r *run) turn(ctx context.Context) (finished bool, err error) {
 	}
 	e.Action, e.Description, e.Reason = "decide "+step.Action, step.Target, step.Reason
 	r.log(ctx, e, &seen, err)
-	if r.Steps = append(r.Steps, step); r.onStep != nil {
+	r.Steps = append(r.Steps, step)
+	if r.onStep != nil {
 		r.onStep(step)
 	}
-	if refusal, ok := errors.AsType[*descry.Error](err); ok && (refusal.Outcome != fallback.Failed || errors.Is(err, engine.ErrInput)) || errors.Is(err, errTryAgain) {
+	if mendable(err) {
 		return false, nil
 	}
 	return d.Action == "done", err
@@ -179,10 +180,18 @@ func (r *run) turn(ctx context.Context) (finished bool, err error) {
 // errTryAgain marks a step's failure that the model may be able to put right.
 var errTryAgain = errors.New("the step failed")
 
+// mendable reports whether another decision may get past err.
+func mendable(err error) bool {
+	refusal, ok := errors.AsType[*descry.Error](err)
+	refused := ok && (refusal.Outcome != fallback.Failed || errors.Is(err, engine.ErrInput))
+	return refused || errors.Is(err, errTryAgain)
+}
+
 func (r *run) checked() bool { return len(r.visible)+len(r.conditions) > 0 }
 
 // verify checks the caller's conditions.
 func (r *run) verify(ctx context.Context) error {
+	const poll = 100 * time.Millisecond
 	r.step = nil // looking is no step to guard
 	for _, description := range r.visible {
 		if err := (*descry.Page)(r.page).Find(r.reveal(description)).WaitVisible(ctx); err != nil {
@@ -200,7 +209,7 @@ func (r *run) verify(ctx context.Context) error {
 			} else if time.Now().After(deadline) {
 				return fmt.Errorf("%w: the caller's check says that the goal is not met", errTryAgain)
 			}
-			if err := browser.Sleep(ctx, 100*time.Millisecond); err != nil {
+			if err := browser.Sleep(ctx, poll); err != nil {
 				return err
 			}
 		}
@@ -211,7 +220,8 @@ func (r *run) verify(ctx context.Context) error {
 // conclude sets the status, and keeps the decisions or restores the page.
 func (r *run) conclude(ctx context.Context, err error) error {
 	if err == nil {
-		if r.Status = Unverified; r.checked() {
+		r.Status = Unverified
+		if r.checked() {
 			r.Status = Verified
 		}
 		if err := r.memory.save(); err != nil {
@@ -219,7 +229,8 @@ func (r *run) conclude(ctx context.Context, err error) error {
 		}
 		return nil
 	}
-	if r.Status = Failed; errors.Is(err, ErrNeedsReview) {
+	r.Status = Failed
+	if errors.Is(err, ErrNeedsReview) {
 		r.Status, r.Review = NeedsReview, true
 	}
 	if r.checkpoint != nil {
@@ -228,7 +239,8 @@ func (r *run) conclude(ctx context.Context, err error) error {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 		defer cancel()
 		problem := r.checkpoint.restore(ctx, r.page.Tab())
-		if r.Restored = problem == nil; problem != nil {
+		r.Restored = problem == nil
+		if problem != nil {
 			err = fmt.Errorf("%w; and the page could not be restored: %w", err, problem)
 		}
 	}

@@ -128,7 +128,8 @@ func (r *run) consult(ctx context.Context, seen view, e *event.Event) (decision,
 	var problem error
 	for retried := false; ; {
 		d, err := r.ask(ctx, model, seen, look, problem)
-		switch problem = nil; {
+		problem = nil
+		switch {
 		case err == nil && d.Action != "look":
 			return d, nil
 		case err == nil && !look:

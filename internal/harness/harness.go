@@ -54,7 +54,8 @@ type place struct {
 
 // point asks for input from the mouse, where it is.
 func (p *Page) point(ctx context.Context, ask Ask) error {
-	if ask.Point = p.Pointer; p.over.Depth > 0 {
+	ask.Point = p.Pointer
+	if p.over.Depth > 0 {
 		ask.Depth, ask.Inner = p.over.Depth, &p.over.Point
 	}
 	return p.Ask(ctx, ask, nil)

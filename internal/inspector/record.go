@@ -73,7 +73,8 @@ func (in *inspector) step(ctx context.Context, o order) (written, error) {
 		}
 	}
 	step, err := in.take(ctx, o)
-	if in.lost = err != nil; in.lost {
+	in.lost = err != nil
+	if in.lost {
 		return written{}, err
 	}
 	in.test.Steps = append(in.test.Steps, step)
