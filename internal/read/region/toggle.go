@@ -2,6 +2,7 @@ package region
 
 import (
 	"image"
+	"maps"
 	"slices"
 
 	"github.com/descry/descry/internal/ink"
@@ -40,7 +41,37 @@ func (s *Map) Toggles() []Control {
 	for i, c := range found {
 		found[i].Captions = slices.DeleteFunc(slices.Clone(c.Captions), func(l Caption) bool { return l.Place != Beside && captioned(found, l.Box) })
 	}
+	// An empty radio button may be no more than a disc, which only the rest of its group shows to be one.
+	sure := slices.DeleteFunc(slices.Clone(found), func(c Control) bool { return c.Doubtful })
+	for i, c := range found {
+		found[i].Doubtful = c.Doubtful && !slices.ContainsFunc(sure, func(other Control) bool { return s.fellows(c, other) })
+	}
 	return found
+}
+
+// fellows reports whether two toggles are of one kind, size and group, and have their labels at the same distance after them.
+func (s *Map) fellows(a, b Control) bool {
+	indentA, labelledA := a.indent()
+	indentB, labelledB := b.indent()
+	size := a.Box.Size().Sub(b.Box.Size())
+	sameSize := max(pixel.Abs(size.X), pixel.Abs(size.Y)) <= s.px(1)
+	sameIndent := labelledA && labelledB && pixel.Abs(indentA-indentB) <= s.px(thickestLine)
+	return maps.Equal(a.Kinds, b.Kinds) && sameSize && sameIndent && grouped(a.Box, b.Box, a.Box.Dy())
+}
+
+// indent returns the gap from a toggle to the label after it, if it has one.
+func (c Control) indent() (int, bool) {
+	if len(c.Captions) == 0 {
+		return 0, false
+	}
+	label := c.Captions[0]
+	return ink.Gap(label.Box, c.Box).X, label.Place == Beside && label.Box.Min.X > c.Box.Min.X
+}
+
+// grouped reports whether two toggles follow each other in a line or a stack. Their text is h high.
+func grouped(a, b image.Rectangle, h int) bool {
+	gap := ink.Gap(a, b)
+	return ink.Level(a, b) && gap.X <= farBefore*h/2 || gap.X < 0 && gap.Y <= 2*a.Dy()
 }
 
 // toggleCaptions returns the texts that name a toggle: the nearer of its
@@ -80,12 +111,9 @@ func (s *Map) toggleCaptions(box image.Rectangle, all []Control) []Caption {
 // headings returns the label over a toggle. If the toggle has a caption too, such as "Off", it must be the only one there.
 func (s *Map) headings(box image.Rectangle, captioned bool, all []Control) []Caption {
 	l, ok := s.over(box)
-	grouped := slices.ContainsFunc(all, func(o Control) bool {
-		gap := ink.Gap(o.Box, box)
-		return o.Box != box && (ink.Level(o.Box, box) && gap.X <= farBefore*l.Dy()/2 || gap.X < 0 && gap.Y <= 2*box.Dy())
-	})
+	inGroup := slices.ContainsFunc(all, func(o Control) bool { return o.Box != box && grouped(box, o.Box, l.Dy()) })
 	switch {
-	case !ok, captioned && (grouped || !ink.Aligned(l, box)):
+	case !ok, captioned && (inGroup || !ink.Aligned(l, box)):
 		return nil
 	case captioned:
 		return []Caption{{Box: l, Place: InRow}}
