@@ -36,6 +36,13 @@ func (s *Map) plateUnder(box image.Rectangle) (ink.Plate, bool) {
 	return ink.Plate{}, false
 }
 
+// inkedOn reports whether a pixel of a plate is plainly not of its colour.
+func (s *Map) inkedOn(p ink.Plate, x, y int) bool {
+	const plainInk = 40 // out of 255; the smoothed rim of a stroke has less
+	img := s.Frame.Image
+	return pixel.Distance(img.Pix[img.PixOffset(x, y):], p.Colour) >= plainInk
+}
+
 // touching returns the plates that share a whole side with box: the one over or under it if upright, or else those beside it.
 func (s *Map) touching(box image.Rectangle, upright bool) []image.Rectangle {
 	slack := s.px(thickestLine)

@@ -40,6 +40,7 @@ func New(sheet *text.Sheet, marks []mark.Mark, layers func() layer.Layers) *Map 
 	s.plates = sync.OnceValue(s.findPlates)
 	s.grids = sync.OnceValue(s.findGrids)
 	s.tables = sync.OnceValue(s.findTables)
+	s.Marks = s.withSteppers(marks)
 	return s
 }
 
