@@ -57,6 +57,7 @@ func (s *Map) findControls() []Control {
 	inputs = append(inputs, s.underlined(inputs)...)
 	toggles := s.Toggles()
 	s.captionInputs(inputs, toggles)
+	s.captionFromBehind(inputs, toggles)
 	return slices.Concat(inputs, toggles, s.openers(inputs))
 }
 
