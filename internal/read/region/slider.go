@@ -18,8 +18,31 @@ const (
 	thumbBulge    = 4 // by which a thumb is at least taller than its track
 )
 
-// Slider returns the track that a label names, as tall as its thumb: the one on its right, or else the one under it.
+// Slider returns the track that a label names, as tall as its thumb: the one on
+// its right, under it or just before it. Between two that have no other label, it names neither.
 func (s *Map) Slider(label image.Rectangle) (image.Rectangle, bool) {
+	next, hasNext := s.sliderAfter(label)
+	last, hasLast := s.sliderBefore(label)
+	if hasLast {
+		return last, !hasNext
+	}
+	return next, hasNext
+}
+
+// sliderBefore returns the track that ends just before a label, and has no text before itself.
+func (s *Map) sliderBefore(label image.Rectangle) (image.Rectangle, bool) {
+	h := label.Dy()
+	left := image.Rect(label.Min.X-closeBy*h, label.Min.Y, label.Min.X-h/3, label.Max.Y+1)
+	track, ok := s.track(left, label)
+	if !ok {
+		return track, false
+	}
+	before, hasBefore := s.beside(track, -1)
+	return track, !hasBefore || ink.Gap(before, track).X > farBefore*h
+}
+
+// sliderAfter returns the track on the right of a label, or else the one under it.
+func (s *Map) sliderAfter(label image.Rectangle) (image.Rectangle, bool) {
 	h := label.Dy()
 	right := image.Rect(label.Max.X+h/3, label.Min.Y, label.Max.X+farBefore*h, label.Max.Y+1)
 	if next, ok := s.beside(label, 1); ok && !s.Inside(next)[0].Numeric() {
@@ -33,8 +56,46 @@ func (s *Map) Slider(label image.Rectangle) (image.Rectangle, bool) {
 	return track, ok && s.adjacent(label, track)
 }
 
-// track returns the first thin bar with a thumb on it that starts in area or crosses it.
+// track returns the first track of either sort that starts in area or crosses it.
 func (s *Map) track(area, label image.Rectangle) (image.Rectangle, bool) {
+	if rail, ok := s.rail(area, label); ok {
+		return rail, true
+	}
+	var first image.Rectangle
+	for _, p := range s.plates() {
+		nearer := first.Empty() || ink.Gap(p.Box, label).X < ink.Gap(first, label).X
+		if p.Box.Overlaps(area) && !p.Box.Overlaps(label) && nearer && s.trough(p) {
+			first = p.Box
+		}
+	}
+	return first, !first.Empty()
+}
+
+// trough reports whether a plate is a track with its thumb inside it: one upright
+// block that all but fills its height. Its value may be written in its middle.
+func (s *Map) trough(p ink.Plate) bool {
+	box, margin := p.Box, s.px(thickestLine)
+	if box.Dx() < s.px(shortestTrack) || box.Dy() > s.px(tallestThumb) {
+		return false
+	}
+	top, bottom := s.inkAlong(p, box.Min.Y+margin), s.inkAlong(p, box.Max.Y-1-margin)
+	block := len(top) >= 2*margin && len(top) < box.Dy()-margin && top[len(top)-1]-top[0] < len(top)
+	typed := slices.ContainsFunc(s.Inside(box), func(l text.Run) bool { return !ink.Centred(l.Box, box) })
+	return block && slices.Equal(top, bottom) && !typed
+}
+
+// inkAlong returns each x at which a row of a plate has another colour.
+func (s *Map) inkAlong(p ink.Plate, y int) (xs []int) {
+	for x := p.Box.Min.X; x < p.Box.Max.X; x++ {
+		if s.inkedOn(p, x, y) {
+			xs = append(xs, x)
+		}
+	}
+	return xs
+}
+
+// rail returns the first thin bar with a thumb on it that starts in area or crosses it.
+func (s *Map) rail(area, label image.Rectangle) (image.Rectangle, bool) {
 	img := s.Frame.Image
 	area = area.Intersect(img.Rect)
 	ground := ink.Background(img, label)
