@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"math"
 	"slices"
 
 	"github.com/descry/descry/internal/query"
@@ -67,7 +68,7 @@ func utmost(things []match, most string, kind query.Kind) []match {
 	if most == "shortest" || most == "narrowest" || most == "smallest" {
 		best = slices.Min(sizes)
 	}
-	return keep(things, func(m match) bool { return abs(size(m)-best) <= max(1, standOut*best) })
+	return keep(things, func(m match) bool { return math.Abs(size(m)-best) <= max(1, standOut*best) })
 }
 
 func measure(things []match, size func(match) float64) []float64 {

@@ -112,11 +112,7 @@ func overlap(a, b coords.Box) (x, y float64) {
 	return min(a.X+a.W, b.X+b.W) - max(a.X, b.X), min(a.Y+a.H, b.Y+b.H) - max(a.Y, b.Y)
 }
 
-func onOneLine(a, b coords.Box) bool {
-	_, y := overlap(a, b)
-	return y >= min(a.H, b.H)/2
-}
-
+// inOneColumn is stricter than [scene.InColumn]: half of the narrower box must be over or under the other.
 func inOneColumn(a, b coords.Box) bool {
 	x, _ := overlap(a, b)
 	return x >= min(a.W, b.W)/2
@@ -126,5 +122,3 @@ func gapBetween(a, b coords.Box) float64 {
 	x, y := overlap(a, b)
 	return math.Hypot(max(-x, 0), max(-y, 0))
 }
-
-func abs(v float64) float64 { return max(v, -v) }

@@ -6,6 +6,7 @@ package resolve
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -262,10 +263,10 @@ func (s search) doubt(r query.Reading, matches []match, picking bool) string {
 // alike reports whether the matches are things of one sort, placed on the same grounds.
 // If not, a model may yet see which of them has the kind or lies in the container.
 func alike(matches []match) bool {
-	const slack = 0.05 // of a label's width, for rounding
+	const rounding, slack = 2, 0.05 // by which one label's width varies: CSS pixels, and a share of it
 	first := matches[0]
 	return !slices.ContainsFunc(matches, func(m match) bool {
-		sameSize := abs(m.Label.W-first.Label.W) <= 2+slack*m.Label.W
+		sameSize := math.Abs(m.Label.W-first.Label.W) <= rounding+slack*m.Label.W
 		stacked := m.Box != m.Label && inOneColumn(m.Box, first.Box) // an icon may have been read with one label
 		sameLook := (m.Box == m.Label) == (first.Box == first.Label) && (sameSize || stacked)
 		return !slices.Equal(m.guessed, first.guessed) || m.fit == scene.Possible && m.name.Label != "" && !sameLook

@@ -8,6 +8,9 @@ import (
 	"github.com/descry/descry/internal/scene"
 )
 
+// touching is the most between an anchor and what is attached to it, in heights of the anchor's text.
+const touching = 2
+
 // inScopes keeps the matches that every scope admits. Containers come first, so
 // that the nearest is sought among what they leave. With all set, no neighbour
 // is dropped for being further off than another.
@@ -107,10 +110,10 @@ func (s search) beside(matches []match, scope query.Scope, all bool) []match {
 	for _, anchor := range s.referents(scope, scope.Kind) {
 		found := neighbours(matches, anchor, scope.Relation)
 		if scope.Adjacent {
-			found = keep(found, func(m match) bool { return gapBetween(m.Label, anchor.Label) <= 2*anchor.Label.H })
+			found = keep(found, func(m match) bool { return gapBetween(m.Label, anchor.Label) <= touching*anchor.Label.H })
 		}
 		// Which is nearest depends on the whole screen, unless it is the only one on the anchor's line.
-		level := keep(matches, func(m match) bool { return onOneLine(m.Label, anchor.Label) })
+		level := keep(matches, func(m match) bool { return scene.Level(m.Label, anchor.Label) })
 		alone := len(matches) == 1 || scope.Relation == query.Near && len(level) == 1 && len(found) == 1 && level[0].id == found[0].id
 		if !all {
 			found = nearest(found, anchor)
@@ -128,7 +131,7 @@ func (s search) beside(matches []match, scope query.Scope, all bool) []match {
 func neighbours(matches []match, anchor match, relation query.Relation) []match {
 	const overhang = 4 // CSS pixels by which neighbours may overlap
 	a := anchor.Label
-	reach, inLine := anchor.Beside, onOneLine
+	reach, inLine := anchor.Beside, scene.Level
 	if relation == query.Above || relation == query.Below {
 		reach, inLine = anchor.Stacked, inOneColumn
 	}
@@ -141,9 +144,9 @@ func neighbours(matches []match, anchor match, relation query.Relation) []match 
 		case query.Above:
 			stands = t.Y+t.H <= a.Y+overhang
 		case query.LeftOf:
-			stands = t.X+t.W <= a.X+overhang && onOneLine(m.Box, anchor.Box)
+			stands = t.X+t.W <= a.X+overhang && scene.Level(m.Box, anchor.Box)
 		case query.RightOf:
-			stands = t.X >= a.X+a.W-overhang && onOneLine(m.Box, anchor.Box)
+			stands = t.X >= a.X+a.W-overhang && scene.Level(m.Box, anchor.Box)
 		}
 		return stands && slices.Contains(reach, m.id)
 	})
@@ -164,7 +167,7 @@ func nearest(matches []match, anchor match) []match {
 	first := slices.MinFunc(sure, func(a, b match) int { return int(distance(a) - distance(b)) })
 	return keep(matches, func(m match) bool {
 		sameSide := (m.Label.X < anchor.Label.X) == (first.Label.X < anchor.Label.X)
-		beyond := distance(m) > distance(first) && sameSide && onOneLine(m.Label, first.Label) && onOneLine(m.Label, anchor.Label)
+		beyond := distance(m) > distance(first) && sameSide && scene.Level(m.Label, first.Label) && scene.Level(m.Label, anchor.Label)
 		return !beyond && distance(m) <= 2*distance(first)+lead
 	})
 }

@@ -60,13 +60,14 @@ func (t Thing) Whole() bool {
 // ThingAt returns the one thing that a box from a model stands for. A box may be a mere point, or loose.
 func ThingAt(things []Thing, box coords.Box) (Thing, bool) {
 	const loosest = 12 // the box's area, in that of the thing
+	const tight = 2    // the same, for a box that need not hold the thing's ink
 	area := func(b coords.Box) float64 { return b.W * b.H }
 	var under, held []Thing
 	for _, t := range things {
 		if box.Contains(t.Ink.Center()) && area(box) <= loosest*area(t.Box) {
 			held = append(held, t)
 		}
-		if t.Box.Contains(box.Center()) && area(box) <= 2*max(area(t.Box), pointArea) {
+		if t.Box.Contains(box.Center()) && area(box) <= tight*max(area(t.Box), pointArea) {
 			under = append(under, t)
 		}
 	}
@@ -90,7 +91,7 @@ func Apart(a, b coords.Box) float64 {
 	return max(a.X-b.X-b.W, b.X-a.X-a.W, a.Y-b.Y-b.H, b.Y-a.Y-a.H)
 }
 
-// Level reports whether two boxes are in one row.
+// Level reports whether two boxes are in one row: they share half the height of the lower one.
 func Level(a, b coords.Box) bool { return math.Abs(a.Center().Y-b.Center().Y) <= max(a.H, b.H)/2 }
 
 // InColumn reports whether one box is over or under some of another.
