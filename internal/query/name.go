@@ -136,7 +136,8 @@ func (n name) shortens(t shown) bool {
 
 // capitalised reports whether n was typed with capitals, and t has a number or a short word that n lacks.
 func (n name) capitalised(t shown) bool {
-	return !n.own && (len(t.words) > 3 || strings.ContainsFunc(t.folded, unicode.IsDigit))
+	const longestName = 3 // words
+	return !n.own && (len(t.words) > longestName || strings.ContainsFunc(t.folded, unicode.IsDigit))
 }
 
 // captions reports whether a control whose caption has words, of which some are extra, is meant by want.
@@ -259,9 +260,9 @@ func (n name) paraphrases(t shown) bool {
 // misspells reports whether label is text with two letters swapped, or with one
 // slip inside a long word. "Saved" is not "Save", nor "Exit" "Edit".
 func misspells(label, text string) bool {
-	const long = 6
+	const short, long = 4, 6 // letters; in a shorter word, a swap or a slip makes another word
 	a, b := []rune(label), []rune(text)
-	if len(a) < 4 || len(b) < 4 || strings.ContainsFunc(label, func(r rune) bool { return unicode.IsDigit(r) || isCJK(r) }) {
+	if len(a) < short || len(b) < short || strings.ContainsFunc(label, func(r rune) bool { return unicode.IsDigit(r) || isCJK(r) }) {
 		return false
 	}
 	for i := 1; i < len(a) && len(a) == len(b); i++ {

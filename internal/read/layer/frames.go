@@ -169,7 +169,7 @@ func (p *plane) frames() []image.Rectangle {
 			if i == 1 {
 				r = transpose(r)
 			}
-			if ok && r.Dx() >= minWidth && r.Dy() >= minHeight && p.overruns(r) < 3 && p.cornered(r) >= 3 {
+			if ok && p.framed(r) {
 				found = append(found, r.Intersect(p.Rect))
 			}
 		}
@@ -204,6 +204,12 @@ func (p *plane) frames() []image.Rectangle {
 	return kept
 }
 
+// framed reports whether r is large enough for a layer, and its sides end at most of its corners.
+func (p *plane) framed(r image.Rectangle) bool {
+	const most = 3 // of its four corners
+	return r.Dx() >= minWidth && r.Dy() >= minHeight && p.overruns(r) < most && p.cornered(r) >= most
+}
+
 // same reports whether a and b differ by no more than an outline.
 func same(a, b image.Rectangle) bool { return a.In(b.Inset(-border)) && b.In(a.Inset(-border)) }
 
@@ -216,7 +222,8 @@ func (p *plane) cornered(r image.Rectangle) int {
 			from = 0 // the screen's edge cuts a side off square
 		}
 		x0, x1 := x+dir*from, x+dir*(from+corner/2)
-		return a.shown(x0, x1, y) >= 0.5 || a.shown(x0, x1, y-1) >= 0.5 || a.shown(x0, x1, y+1) >= 0.5
+		const half = 0.5 // of the stretch, on the side's row or one next to it
+		return a.shown(x0, x1, y) >= half || a.shown(x0, x1, y-1) >= half || a.shown(x0, x1, y+1) >= half
 	}
 	n := 0
 	for _, x := range [2][2]int{{r.Min.X, 1}, {r.Max.X, -1}} {

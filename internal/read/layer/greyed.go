@@ -18,6 +18,7 @@ const (
 	// These are in heights of the label.
 	menuWidth = 45 // a surface that is wider is a page
 	itemGap   = 3  // between the items of a menu, a rule included
+	fieldSize = 4  // a surface that is lower holds one line
 	buttonGap = 3  // between the buttons of a row
 )
 
@@ -133,7 +134,7 @@ func itemsWith(f *coords.Frame, label image.Rectangle, lines []image.Rectangle) 
 	}
 	surface := ink.Around(f, label, f.Image.Rect).Box
 	padding := max(span.Min.Y-surface.Min.Y, surface.Max.Y-span.Max.Y)
-	field := surface.Dy() < 4*h && surface.Min.X > label.Min.X-2*h && !slices.ContainsFunc(items, surface.Overlaps)
+	field := surface.Dy() < fieldSize*h && surface.Min.X > label.Min.X-2*h && !slices.ContainsFunc(items, surface.Overlaps)
 	if field || surface.Dx() > menuWidth*h || padding > 2*itemGap*h {
 		return nil
 	}

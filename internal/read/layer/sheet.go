@@ -59,6 +59,12 @@ func surest(all []verdict) verdict {
 	return slices.MaxFunc(all, func(a, b verdict) int { return cmp.Compare(a.odds, b.odds) })
 }
 
+// Quantiles of a histogram of levels.
+const (
+	median    = 0.5
+	darkTenth = 0.1 // what is darker along a sheet's side may be text or a line
+)
+
 // band reports whether c is a stretch of the page between two rules: it runs
 // right across its stage, and has the same ground as the rest.
 func (c candidate) band() bool {
@@ -66,7 +72,7 @@ func (c candidate) band() bool {
 	left, right := c.box.Min.X <= inner.Min.X, c.box.Max.X >= inner.Max.X
 	top, bottom := c.box.Min.Y <= inner.Min.Y, c.box.Max.Y >= inner.Max.Y
 	across := left == right && top == bottom && left != top
-	return across && math.Abs(c.in.high.at(0.5)-c.out.high.at(0.5)) < squeeze
+	return across && math.Abs(c.in.high.at(median)-c.out.high.at(median)) < squeeze
 }
 
 // undimmed reports whether the ground around c is too bright for a dark backdrop,
@@ -85,10 +91,10 @@ func (p *plane) undimmed(c candidate) bool {
 			}
 		}
 	}
-	if around.at(0.5) < white {
+	if around.at(median) < white {
 		return false
 	}
-	return c.out.floor() < inky || p.along(c.box.Inset(2*border)).at(0.5) < darkest
+	return c.out.floor() < inky || p.along(c.box.Inset(2*border)).at(median) < darkest
 }
 
 // litOnDimmed reports whether c is light up to its sides, with nothing bright
@@ -99,7 +105,7 @@ func (p *plane) litOnDimmed(c candidate) bool {
 	if c.out.count < fewMarks && !centred || c.out.ceiling() > dimmed || share(c.box, c.stage) > maxPlain {
 		return false
 	}
-	return p.along(c.box.Inset(2*border)).at(0.1) >= lit
+	return p.along(c.box.Inset(2*border)).at(darkTenth) >= lit
 }
 
 // drawerOnThin reports whether c is a side sheet, and all beside it is plainly
@@ -115,7 +121,7 @@ func (p *plane) drawerOnThin(c candidate) bool {
 	if c.stage != p.Rect || !upright || left == right || share(c.box, c.stage) > widestDrawer || c.out.count < 2*fewMarks {
 		return false
 	}
-	ground := p.along(c.box.Inset(2 * border)).at(0.1)
+	ground := p.along(c.box.Inset(2 * border)).at(darkTenth)
 	return ground >= lit && c.out.ceiling() <= ground-thin
 }
 
@@ -144,7 +150,7 @@ func (p *plane) shaded(stage image.Rectangle) bool {
 		{row(in.Min.Y), row(out.Min.Y)}, {row(in.Max.Y), row(out.Max.Y)},
 		{column(in.Min.X), column(out.Min.X)}, {column(in.Max.X), column(out.Max.X)},
 	} {
-		if side[1].In(p.Rect) && math.Abs(p.along(side[0]).at(0.5)-p.along(side[1]).at(0.5)) >= squeeze {
+		if side[1].In(p.Rect) && math.Abs(p.along(side[0]).at(median)-p.along(side[1]).at(median)) >= squeeze {
 			return true
 		}
 	}

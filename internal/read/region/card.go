@@ -9,9 +9,14 @@ import (
 	"github.com/descry/descry/internal/read/text"
 )
 
+// Sizes in heights of a label.
+const (
+	lowestCard = 4  // anything lower is a row or a button
+	cardReach  = 30 // from a label to the furthest side of its card
+)
+
 // surface returns the stretch of background that label is on. A card that only a soft shadow sets off is one too.
 func (s *Map) surface(label image.Rectangle) image.Rectangle {
-	const lowestCard = 4 // heights of the label
 	area := s.Ground.Around(label).Box
 	if p, ok := s.plateUnder(label); ok && p.Box.Dy() >= lowestCard*label.Dy() && 2*pixel.Area(p.Box) < pixel.Area(area) {
 		return p.Box
@@ -23,7 +28,7 @@ func (s *Map) surface(label image.Rectangle) image.Rectangle {
 // It is empty if label is one of a list there, and so names only its own line.
 func (s *Map) card(label image.Rectangle) (image.Rectangle, []text.Run) {
 	img := s.Frame.Image
-	limit := label.Inset(-30 * label.Dy()).Intersect(img.Rect)
+	limit := label.Inset(-cardReach * label.Dy()).Intersect(img.Rect)
 	area, style := s.surface(label), ink.StyleOf(img, label)
 	others := slices.DeleteFunc(s.Inside(area), func(l text.Run) bool { return l.Box.Overlaps(label) })
 	if !area.In(limit.Inset(1)) || area.Dy() > tallestCard*label.Dy() || slices.ContainsFunc(others, func(l text.Run) bool {
@@ -36,14 +41,15 @@ func (s *Map) card(label image.Rectangle) (image.Rectangle, []text.Run) {
 
 // branch returns the area of the lines that are indented under a node of a tree.
 func (s *Map) branch(node image.Rectangle) image.Rectangle {
+	const deepest, farthest = 6, 3 // heights of the node: a line's indent, and its gap to the one before
 	var area image.Rectangle
 	last, h := node, node.Dy()
 	for _, l := range s.Text {
 		indent := l.Box.Min.X - node.Min.X
-		if pixel.Center(l.Box).Y < last.Max.Y || indent > 6*h || l.Box.Max.X < node.Min.X-6*h {
+		if pixel.Center(l.Box).Y < last.Max.Y || indent > deepest*h || l.Box.Max.X < node.Min.X-deepest*h {
 			continue
 		}
-		if indent < h*2/3 || ink.Gap(last, l.Box).Y > 3*h || ink.Centred(l.Box, node) && area.Empty() {
+		if indent < h*2/3 || ink.Gap(last, l.Box).Y > farthest*h || ink.Centred(l.Box, node) && area.Empty() {
 			break
 		}
 		area, last = area.Union(l.Box), l.Box

@@ -11,6 +11,12 @@ import (
 	"github.com/descry/descry/internal/read/text"
 )
 
+// Distances in heights of a header.
+const (
+	longestBreak = 12 // between two texts of one column, which may have empty cells
+	laneHeadroom = 4  // from the top of a lane to its header
+)
+
 // column returns the area under a header, as wide as its cell or, where there
 // are no lines, as the text below it.
 func (s *Map) column(header image.Rectangle) image.Rectangle {
@@ -36,7 +42,7 @@ func (s *Map) findColumn(header image.Rectangle) image.Rectangle {
 		}
 		// The table ends at a long gap, or at text that spills into the next column.
 		spills := slices.ContainsFunc(s.Inside(bounds), func(o text.Run) bool { return !o.Box.Overlaps(header) && ink.Gap(o.Box, l.Box).X < 0 })
-		if spills && !ruled || ink.Gap(last, l.Box).Y > 12*header.Dy() {
+		if spills && !ruled || ink.Gap(last, l.Box).Y > longestBreak*header.Dy() {
 			column.Max.Y = l.Box.Min.Y
 			break
 		}
@@ -52,7 +58,7 @@ func (s *Map) findColumn(header image.Rectangle) image.Rectangle {
 func (s *Map) lane(header image.Rectangle) (image.Rectangle, bool) {
 	screen, h := s.Frame.Image.Rect, header.Dy()
 	area := s.Ground.Around(header).Box
-	if area.Dy() <= tallestRow*h || area.Dx()*2 > screen.Dx() || header.Min.Y-area.Min.Y > 4*h {
+	if area.Dy() <= tallestRow*h || area.Dx()*2 > screen.Dx() || header.Min.Y-area.Min.Y > laneHeadroom*h {
 		return image.Rectangle{}, false
 	}
 	area.Min.Y = header.Max.Y
@@ -71,8 +77,8 @@ func (s *Map) stack(header image.Rectangle) (image.Rectangle, bool) {
 		return image.Rectangle{}, false
 	}
 	for cells := 1; ; cells++ {
-		next, ok := s.beneath(image.Rect(header.Min.X, area.Max.Y-3, header.Max.X, area.Max.Y-2), 6)
-		if !ok || next.Max.Y <= area.Max.Y || pixel.Abs(next.Min.X-area.Min.X) > 2 || pixel.Abs(next.Max.X-area.Max.X) > 2 {
+		next, ok := s.nextSurface(area, header.Min.X, header.Max.X)
+		if !ok || next.Max.Y <= area.Max.Y || !sameSides(next, area) {
 			// A cell that is filled or split would cut the column short.
 			under := image.Rect(area.Min.X, area.Max.Y, area.Max.X, area.Max.Y+h)
 			return area, cells > 2 && (!ok || next.Dx() > 2*area.Dx() && len(s.Inside(under)) == 0)
@@ -92,7 +98,7 @@ func (s *Map) sameCell(header, box image.Rectangle) bool {
 func (s *Map) heads(label image.Rectangle) bool {
 	row := s.row(label)
 	cells := s.Inside(row)
-	over := s.Inside(image.Rect(row.Min.X, row.Min.Y-max(row.Dy(), 3*label.Dy()), row.Max.X, row.Min.Y))
+	over := s.Inside(image.Rect(row.Min.X, row.Min.Y-max(row.Dy(), nextLine*label.Dy()), row.Max.X, row.Min.Y))
 	topped := 0
 	for _, c := range cells {
 		if slices.ContainsFunc(over, func(l text.Run) bool { return ink.Aligned(l.Box, c.Box) && (len(l.Folded) > 2) }) {
@@ -142,6 +148,6 @@ func (s *Map) tinted(header, label image.Rectangle) bool {
 	img := s.Frame.Image
 	return !slices.ContainsFunc(s.Text, func(l text.Run) bool {
 		return l.Box.Min.Y > header.Max.Y && ink.Gap(l.Box, label).X < 0 && l.Box.Min.Y <= label.Min.Y &&
-			pixel.Distance(ink.Background(img, l.Box), ink.Background(img, header)) <= 3
+			pixel.Distance(ink.Background(img, l.Box), ink.Background(img, header)) <= sameTint
 	})
 }

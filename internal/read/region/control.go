@@ -115,9 +115,10 @@ func (s *Map) typedLike(box image.Rectangle, held []text.Run) bool {
 		indent     = 5 // heights of the text
 		longText   = 8
 		fullText   = 12
+		oblong     = 3 // heights of the box; a narrower one with a speck in its middle is a button
 	)
 	if len(held) == 0 {
-		return !s.centredOn(box) || box.Dx() > 3*box.Dy() && !s.marked(box)
+		return !s.centredOn(box) || box.Dx() > oblong*box.Dy() && !s.marked(box)
 	}
 	first := held[0]
 	if len(held) == 1 && first.Numeric() {

@@ -22,21 +22,19 @@ func (s *Map) findSection(title image.Rectangle) image.Rectangle {
 	own := s.surface(title)
 	area := own
 	titleBar := own.Dy() <= tallestRow*h && own.Dx() < s.Frame.Image.Rect.Dx() && len(s.Inside(own)) == 1
-	if below, ok := s.beneath(title, 3*h); ok && !titleBar && below.Dy() > 4*h && below.Dx()*5 < own.Dx()*4 {
+	if below, ok := s.beneath(title, nextLine*h); ok && !titleBar && below.Dy() > lowestCard*h && below.Dx()*5 < own.Dx()*4 {
 		area = below.Union(title)
 	} else {
 		// A dialog's header, body and footer are surfaces of one width. The body may be in panes.
-		under := func(x int) (image.Rectangle, bool) {
-			return s.beneath(image.Rect(x, area.Max.Y-3, x+h, area.Max.Y-2), 6)
-		}
+		under := func(x int) (image.Rectangle, bool) { return s.nextSurface(area, x, x+h) }
 		for {
 			next, ok := under(area.Min.X + h)
-			if ok && titleBar && next.Max.X < own.Max.X-2 {
-				if pane, ok := under(area.Max.X - 2*h); ok && pixel.Abs(pane.Max.Y-next.Max.Y) <= 2 {
+			if ok && titleBar && next.Max.X < own.Max.X-sideSlack {
+				if pane, ok := under(area.Max.X - 2*h); ok && pixel.Abs(pane.Max.Y-next.Max.Y) <= sideSlack {
 					next = next.Union(pane)
 				}
 			}
-			if !ok || next.Max.Y <= area.Max.Y || pixel.Abs(next.Min.X-own.Min.X) > 2 || pixel.Abs(next.Max.X-own.Max.X) > 2 {
+			if !ok || next.Max.Y <= area.Max.Y || !sameSides(next, own) {
 				break
 			}
 			area.Max.Y = next.Max.Y
@@ -66,9 +64,19 @@ func (s *Map) beneath(box image.Rectangle, reach int) (image.Rectangle, bool) {
 	if !ok || rule.Min.Y-box.Max.Y > reach {
 		return image.Rectangle{}, false
 	}
-	const border = 6 // pixels; past the thickest usual line
-	x, y := pixel.Center(box).X, rule.Max.Y+border
+	x, y := pixel.Center(box).X, rule.Max.Y+pastLine
 	return s.Ground.Around(image.Rect(x, y, x+1, y+1)).Box, true
+}
+
+// nextSurface returns the surface that follows the foot of area between two values of x.
+func (s *Map) nextSurface(area image.Rectangle, from, to int) (image.Rectangle, bool) {
+	y := area.Max.Y - sideSlack
+	return s.beneath(image.Rect(from, y-1, to, y), pastLine)
+}
+
+// sameSides reports whether two surfaces start and end on the same upright lines.
+func sameSides(a, b image.Rectangle) bool {
+	return max(pixel.Abs(a.Min.X-b.Min.X), pixel.Abs(a.Max.X-b.Max.X)) <= sideSlack
 }
 
 // upToNextHeading cuts area down to what title heads. Any text as prominent as
@@ -83,7 +91,7 @@ func (s *Map) upToNextHeading(area, title image.Rectangle, equalsOnly bool) imag
 		prominent := other.Rivals(style) && (!equalsOnly || other.Equals(style))
 		return !l.Box.Overlaps(title) && !figure && prominent && (!s.onButton(l.Box, area) || s.onButton(title, area))
 	}
-	if title.Min.Y-area.Min.Y > 3*h && slices.ContainsFunc(s.Inside(area), func(l text.Run) bool { return l.Box.Max.Y < title.Min.Y && rival(l) }) {
+	if title.Min.Y-area.Min.Y > nextLine*h && slices.ContainsFunc(s.Inside(area), func(l text.Run) bool { return l.Box.Max.Y < title.Min.Y && rival(l) }) {
 		area.Min.Y = title.Min.Y - h/2
 	}
 	centred := ink.Centred(area, title)
@@ -104,7 +112,8 @@ func (s *Map) upToNextHeading(area, title image.Rectangle, equalsOnly bool) imag
 			area.Min.X, centred = max(area.Min.X, between), true
 		}
 	}
-	if !centred && title.Min.X-area.Min.X > 5*h {
+	const widestMargin = 5 // heights of the title; what lies further left is not under it
+	if !centred && title.Min.X-area.Min.X > widestMargin*h {
 		area.Min.X = title.Min.X - 2*h
 	}
 	for _, l := range s.Inside(area) {
@@ -120,7 +129,7 @@ func (s *Map) upToNextHeading(area, title image.Rectangle, equalsOnly bool) imag
 // onButton reports whether label is in the middle of a shape that is low, and narrower than area.
 func (s *Map) onButton(label, area image.Rectangle) bool {
 	shape, ok := s.Ground.Outline(label)
-	return ok && ink.Centred(shape.Box, label) && shape.Box.Dy() <= 4*label.Dy() && shape.Box.Dx() < area.Dx()-label.Dy()
+	return ok && ink.Centred(shape.Box, label) && shape.Box.Dy() <= lowestCard*label.Dy() && shape.Box.Dx() < area.Dx()-label.Dy()
 }
 
 // hasPeerUnder reports whether title's surface is one of a stack of equal ones, as a row or a cell is.

@@ -14,6 +14,16 @@ import (
 	"github.com/descry/descry/internal/read/text"
 )
 
+// Tolerances that hold at any pixel ratio.
+const (
+	// sideSlack is how far apart, in pixels, the sides of two surfaces may be and still be one side.
+	sideSlack = 2
+	// pastLine is a step, in pixels, that clears the thickest usual line.
+	pastLine = 6
+	// sameTint is the most, out of 255, between two readings of one background.
+	sameTint = 3
+)
+
 // Map finds regions on one sheet, and remembers them. It is safe for concurrent use.
 type Map struct {
 	*text.Sheet

@@ -36,7 +36,8 @@ func (s *Map) findRow(label image.Rectangle) image.Rectangle {
 	if row.Min.X, row.Max.X = band.Min.X, band.Max.X; len(rules) == 1 {
 		return row
 	}
-	if pixel.Abs(rules[0].Dx()-rules[1].Dx()) > 4*h { // one of them belongs to something else
+	const unequal = 4 // heights of the label; of two lines that differ by more, one belongs to something else
+	if pixel.Abs(rules[0].Dx()-rules[1].Dx()) > unequal*h {
 		nearer := slices.MinFunc(rules, func(a, b image.Rectangle) int { return ink.Gap(a, label).Y - ink.Gap(b, label).Y })
 		row.Min.X, row.Max.X = nearer.Min.X, nearer.Max.X
 	} else if band.Dy() <= tallestRow*h && s.depth(band, label) <= 2 && !s.doubled(band, label) {
@@ -47,12 +48,13 @@ func (s *Map) findRow(label image.Rectangle) image.Rectangle {
 
 // rulesAround returns the lines over and under the row of label, where it has them.
 func (s *Map) rulesAround(label image.Rectangle) []image.Rectangle {
+	const mostEdges = 6 // that are passed on each side, which bounds the search
 	h := label.Dy()
 	own, _ := s.Ground.Outline(label)
 	var rules []image.Rectangle
 	for _, dir := range []int{-1, 1} {
 		// Pass the edges of badges and buttons, which span nothing else in the row.
-		for from, tries := label, 0; tries < 6; tries++ {
+		for from, tries := label, 0; tries < mostEdges; tries++ {
 			rule, ok := ink.Rule(s.Frame, from, dir)
 			if !ok {
 				break
@@ -179,9 +181,9 @@ func (s *Map) tabulated(label, box image.Rectangle) bool {
 			wall = walls[i+1]
 		}
 		filled := slices.DeleteFunc(slices.Clone(rows), func(row text.Run) bool { return len(beside(column, row.Box)) == 0 })
-		return pixel.Abs(wall.Min.Y-span.Min.Y) <= h && pixel.Abs(wall.Max.Y-span.Max.Y) <= h && len(filled) >= 3 && len(filled)*4 >= len(rows)*3 &&
+		return pixel.Abs(wall.Min.Y-span.Min.Y) <= h && pixel.Abs(wall.Max.Y-span.Max.Y) <= h && len(filled) >= fewestRows && len(filled)*4 >= len(rows)*3 &&
 			!slices.ContainsFunc(column, func(l text.Run) bool { return len(beside(rows, l.Box)) != 1 }) &&
-			pixel.Distance(ink.Background(img, column[0].Box), ink.Background(img, beside(rows, column[0].Box)[0].Box)) <= 3
+			pixel.Distance(ink.Background(img, column[0].Box), ink.Background(img, beside(rows, column[0].Box)[0].Box)) <= sameTint
 	}
 	for i := first; i <= last; i++ {
 		if i != own && !inStep(i) {

@@ -98,7 +98,8 @@ func (r row) split(thickness int) []row {
 			at, widest = i, gap
 		}
 	}
-	odd := len(r.feet) > 3 && float64(widest) > chartGap*float64(max(next, thickness))
+	const fewest = 4 // bars, for two charts
+	odd := len(r.feet) >= fewest && float64(widest) > chartGap*float64(max(next, thickness))
 	if !odd && widest <= maxPitch*thickness {
 		return []row{r}
 	}

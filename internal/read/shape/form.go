@@ -74,7 +74,8 @@ func (t *thing) cornered(n int) (polygon, Fit) {
 	area := t.hull.area()
 	p := t.hull.inscribed(n)
 	// Soft edges blunt the corners, which costs a small shape more.
-	blunt := min(15/float64(n)/math.Sqrt(area), 0.16)
+	const softness, mostBlunt = 15, 0.16 // in cells, and as a share of the area
+	blunt := min(softness/float64(n)/math.Sqrt(area), mostBlunt)
 	fills := limit{0.97 - blunt, 0.93 - blunt}
 	needed := limit{0.89, 0.94} // what is left with a corner less
 	return p, min(when(len(p) == n), fills.fit(p.area()/area), needed.fit(p.simpler(n-1, math.Inf(1)).area()/p.area()))
@@ -152,10 +153,12 @@ func (t *thing) solidForms() {
 		flanks := limit{0.33, 0.25}.fit(length(sides[1]) / long)
 		between := math.Abs(cmplx.Phase(-sides[0] / sides[1]))
 		curved := limit{0.62, 0.8}.fit(length(sides[2]) / length(sides[1]))
-		button := t.faces == nil && t.boxiness() > 0.85
+		const pill = 0.85 // the share of its box from which a shape with no faces may be a button
+		button := t.faces == nil && t.boxiness() > pill
 		t.may("cylinder", flanks, limit{0.3, 0.45}.fit(between), max(curved, Possible), unless(button || angular == Sure), when(!button || t.boxiness() < boxy))
+		const pointed, triangular = 0.6, 0.93 // shares of the outline in its best triangle; a cone's round foot lies outside that
 		tip := p.simpler(3, math.Inf(1)).area() / p.area()
-		t.may("cone", flanks, limit{0.5, 0.4}.fit(between), limit{1.5, 2}.fit(between), when(tip > 0.6), unless(tip > 0.93 || curved != Sure))
+		t.may("cone", flanks, limit{0.5, 0.4}.fit(between), limit{1.5, 2}.fit(between), when(tip > pointed), unless(tip > triangular || curved != Sure))
 	}
 	if len(t.Forms) == 0 {
 		t.Forms = map[string]Fit{"cube": Possible, "cylinder": Possible, "cone": Possible}

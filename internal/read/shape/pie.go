@@ -92,6 +92,7 @@ func (g *grid) wedgeOf(t *thing, a arc) (wedge, bool) {
 	}
 	w.mid = cmplx.Phase(sum)
 	filled := float64(t.own) / (w.half * (w.outer*w.outer - w.inner*w.inner))
-	whole := w.half > 0.99*math.Pi
+	const fullTurn = 0.99 // of a circle; a wedge with more is a disc or a ring
+	whole := w.half > fullTurn*math.Pi
 	return w, !whole && w.outer-w.inner > minSide && filled >= wedgeFill && filled <= 1/wedgeFill
 }
