@@ -20,9 +20,9 @@ type Source string
 const (
 	Selector Source = "selector" // the caller's CSS or XPath
 	Heal     Source = "heal"     // an earlier heal, or likeness to the element as last seen
-	Semantic Source = "semantic" // the accessibility tree
+	Semantic Source = "semantic" // roles and names, computed from the DOM
 	Cache    Source = "cache"    // an earlier answer that the screen proves
-	Text     Source = "text"     // local OCR
+	Text     Source = "text"     // the screenshot, read locally: text, icons, controls and colours
 	Outline  Source = "outline"  // a model, given a list of the page's controls
 	Model    Source = "model"    // a model, given a screenshot
 )

@@ -45,13 +45,7 @@ type Key struct {
 }
 
 func (c *Cache) folder(key Key) string {
-	return filepath.Join(c.Dir, store.Name(key.Description, key.Page))
-}
-
-// Has reports whether any answer is filed under key, whatever screen it is for.
-func (c *Cache) Has(key Key) bool {
-	slots, _ := slotsIn(c.folder(key)) // Get reports a folder that cannot be read
-	return c.Dir != "" && len(slots) > 0
+	return store.Folder(c.Dir, key.Description, key.Page)
 }
 
 // verdict is what one entry makes of a screen.

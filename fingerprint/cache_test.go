@@ -53,15 +53,6 @@ func read(t *testing.T, path string) []byte {
 	return data
 }
 
-func TestHasKnowsOnlyItsKeys(t *testing.T) {
-	c := &Cache{Dir: t.TempDir()}
-	assert.False(t, c.Has(saveKey))
-	require.NoError(t, c.Put(t.Context(), saveKey, render(t, 1, saveButton), saveButton.claim(1)))
-	assert.True(t, c.Has(saveKey))
-	assert.False(t, c.Has(Key{Description: saveKey.Description, Page: "/elsewhere"}))
-	assert.False(t, new(Cache).Has(saveKey))
-}
-
 func TestNothingIsWrittenUntilPut(t *testing.T) {
 	dir, f := filepath.Join(t.TempDir(), "cache"), render(t, 1, saveButton)
 	_, err := (&Cache{Dir: dir}).Get(t.Context(), saveKey, f, nil)

@@ -50,22 +50,3 @@ func Example() {
 	// (154,75) true <nil>
 	// the target has changed or is gone
 }
-
-func ExampleCache_Has() {
-	dir, err := os.MkdirTemp("", "cache")
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer os.RemoveAll(dir)
-	cache, key := &fingerprint.Cache{Dir: dir}, fingerprint.Key{Description: "the save button"}
-
-	fmt.Println(cache.Has(key))
-	answer := fingerprint.Claim{Box: image.Rect(36, 36, 72, 54), Point: image.Pt(54, 45)}
-	if err := cache.Put(context.Background(), key, screenshot("Save", 40, 50), answer); err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(cache.Has(key))
-	// Output:
-	// false
-	// true
-}

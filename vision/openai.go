@@ -23,6 +23,7 @@ import (
 	"github.com/openai/openai-go/v3/packages/param"
 	"github.com/openai/openai-go/v3/shared"
 
+	"github.com/descry/descry/internal/imagefile"
 	"github.com/descry/descry/internal/model/dialect"
 )
 
@@ -286,8 +287,12 @@ func dataURL(img image.Image) (string, error) {
 	if img == nil || img.Bounds().Empty() {
 		return "", errEmptyImage
 	}
+	const prefix = "data:image/png;base64,"
+	if screen, ok := img.(*image.RGBA); ok && screen.Opaque() {
+		return prefix + base64.StdEncoding.EncodeToString(imagefile.Encode(screen)), nil
+	}
 	var out strings.Builder
-	out.WriteString("data:image/png;base64,")
+	out.WriteString(prefix)
 	b64 := base64.NewEncoder(base64.StdEncoding, &out)
 	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
 	err := errors.Join(encoder.Encode(b64, img), b64.Close())

@@ -39,7 +39,7 @@ func lookupFlags(cmd *cobra.Command, o *descry.Options) {
 	f.StringVar(&o.ExtraBody, "extra-body", "", "`JSON` object of fields to add to each request; one with a secret goes in DESCRY_EXTRA_BODY")
 	f.StringSliceVar(&o.Rungs, "rungs", nil, "`rungs` to use (DESCRY_RUNGS; default semantic,cache,text,outline,model)")
 	f.StringVar(&o.Refine, "refine", "", "`when` to ask again on a crop: auto, always or off (DESCRY_REFINE; default auto)")
-	f.StringVar(&o.Heal, "heal", "", "`mode` for a selector that matches nothing: off, warn or on (DESCRY_HEAL; default off)")
+	f.StringVar(&o.Heal, "heal", "", "`mode` for a selector that matches nothing or has drifted: off, warn or on (DESCRY_HEAL; default off)")
 	f.StringVar(&o.Screenshots, "screenshots", "", "`when` to save a picture for the report: auto, always or never (DESCRY_SCREENSHOTS; default auto)")
 	f.StringVar(&o.OCR, "ocr", "", "`engine` that reads screenshots: auto, ppocr or tesseract (DESCRY_OCR; default auto)")
 	f.StringVar(&o.Languages, "languages", "", "`languages` to read, such as eng+deu (DESCRY_LANGUAGES)")

@@ -39,6 +39,7 @@ type Tab struct {
 	mac       atomic.Pointer[bool]     // whether the browser runs on macOS, once known
 	stretch   atomic.Pointer[float64]  // what input coordinates are multiplied by; nil for 1
 	listening atomic.Bool              // the document was last known to note where the mouse moves
+	left      atomic.Bool              // the browser has said that the page is closed, which a dead one does not
 
 	mu       sync.Mutex // guards the rest, and is never held across a call
 	pending  map[*pendingCall]bool
@@ -225,6 +226,7 @@ func (t *Tab) setDialog(d *dialog) {
 // detached notes that a session has ended, and returns the error for its calls.
 func (t *Tab) detached(session string) error {
 	if session == string(t.page.SessionID) {
+		t.left.Store(true)
 		t.end()
 		return errNoSession
 	}

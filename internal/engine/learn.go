@@ -8,6 +8,7 @@ import (
 	"github.com/descry/descry/fingerprint"
 	"github.com/descry/descry/internal/learned"
 	"github.com/descry/descry/internal/model/ground"
+	"github.com/descry/descry/internal/store"
 )
 
 // numberedPart matches what differs between /pr-123/app and /pr-124/app.
@@ -59,9 +60,11 @@ func (s *sight) recall() try {
 
 // remembers reports whether an answer of any sort is stored under key.
 func (c *Client) remembers(key fingerprint.Key) bool {
-	filed := shared(key)
-	files, _ := c.learned.Load(filed.Description, filed.Page) // as in recall
-	return len(files) > 0 || c.cache.Has(filed) || c.cache.Has(key)
+	holds := func(dir string, key fingerprint.Key) bool {
+		files, _ := store.List(store.Folder(dir, key.Description, key.Page)) // as in recall
+		return len(files) > 0
+	}
+	return holds(c.cache.Dir, shared(key)) || holds(c.cache.Dir, key) || holds(c.learned.Dir, shared(key))
 }
 
 // learn stores a model's answer in the terms of the scene.

@@ -174,9 +174,9 @@ func (l *lookup) startEngine(ctx context.Context) {
 		return
 	}
 	l.started = true
-	key := shared(l.cacheKey())
+	key := l.cacheKey()
 	go func() {
-		if !c.cache.Has(key) && l.page.tab.ShowsCanvas(ctx) {
+		if !c.remembers(key) && l.page.tab.ShowsCanvas(ctx) {
 			c.Reader().Start()
 		}
 	}()

@@ -33,7 +33,7 @@ type File struct {
 }
 
 func (s Store) folder(description, page string) string {
-	return filepath.Join(s.Dir, store.Name(description, page))
+	return store.Folder(s.Dir, description, page)
 }
 
 // Load returns the files for a description on a page.

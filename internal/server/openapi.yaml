@@ -68,7 +68,7 @@ paths:
                 site: {$ref: "#/components/schemas/Site"}
                 test: {type: string, description: "The test's name, for the report."}
                 interim: {type: boolean, description: "The harness will try again, so a refusal that cost nothing is not logged."}
-                skip_model: {type: boolean, description: Use only the cache and OCR.}
+                skip_model: {type: boolean, description: Do not ask the model.}
       responses:
         "200": {$ref: "#/components/responses/Result"}
         default: {$ref: "#/components/responses/Error"}

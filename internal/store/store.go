@@ -34,6 +34,9 @@ func Name(title string, parts ...string) string {
 	return strings.TrimPrefix(strings.TrimSuffix(slug[:min(len(slug), slugLength)], "-")+"-"+hex.EncodeToString(sum[:sumLength]), "-")
 }
 
+// Folder returns where, in dir, the answers for a description on a page are filed.
+func Folder(dir, description, page string) string { return filepath.Join(dir, Name(description, page)) }
+
 // Read loads the file at path into v. See Decode.
 func Read(path string, version int, v any) error {
 	data, err := os.ReadFile(path)

@@ -118,14 +118,18 @@ type gamut struct {
 func (p *plane) gamut(area image.Rectangle, holes ...image.Rectangle) *gamut {
 	g := new(gamut)
 	area = area.Inset(border)
+	widened := make([]image.Rectangle, len(holes))
+	for i, hole := range holes {
+		widened[i] = hole.Inset(-border)
+	}
 marks:
 	for i := range p.marks {
 		t := &p.marks[i]
 		if !t.box.In(area) {
 			continue
 		}
-		for _, hole := range holes {
-			if t.box.Overlaps(hole.Inset(-border)) {
+		for _, hole := range widened {
+			if t.box.Overlaps(hole) {
 				continue marks
 			}
 		}
