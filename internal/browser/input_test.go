@@ -42,6 +42,17 @@ func TestInput(t *testing.T) {
 	run("double click with a modifier", `watch('keydown', 'click', 'dblclick', 'keyup')`,
 		func() error { return tab.Click(ctx, p, browser.Pointer{Count: 2, Hold: browser.Shift}) },
 		"keydown+shift", "click+shift", "click+shift", "dblclick+shift", "keyup")
+	run("a key follows what a double click sets off",
+		`ondblclick = () => requestAnimationFrame(() => requestAnimationFrame(() => field.focus())); onkeydown = e => log.push(e.target.id)`,
+		func() error {
+			require.NoError(t, tab.Click(ctx, p, browser.Pointer{Count: 2}))
+			return tab.Key(ctx, 'a')
+		}, "field")
+	run("a dialog on a double click", `ondblclick = () => { alert('Sure?'); log.push('closed') }`, func() error {
+		require.NoError(t, tab.Click(ctx, p, browser.Pointer{Count: 2}))
+		require.NoError(t, proto.PageHandleJavaScriptDialog{Accept: true}.Call(page))
+		return tab.Hover(ctx, p, 0)
+	}, "closed")
 	run("tap", `watch('touchstart', 'touchend', 'click')`,
 		func() error { return tab.Click(ctx, p, browser.Pointer{Touch: true}) }, "touchstart", "touchend", "click")
 	run("drag passes thresholds", `let at, moves = 0; onmousedown = () => at = Date.now(); onmousemove = e => moves += e.buttons;

@@ -97,7 +97,11 @@ func (t *Tab) Click(ctx context.Context, p coords.Point, o Pointer) error {
 		if err := g.approach(ctx, p, o); err != nil {
 			return err
 		}
-		return g.pressRepeatedly(ctx, o, limit, func(count int) (down, up event) { return g.buttonEvents(p, o, count) })
+		err := g.pressRepeatedly(ctx, o, limit, func(count int) (down, up event) { return g.buttonEvents(p, o, count) })
+		if err != nil || o.Count <= 1 || o.Brief {
+			return err
+		}
+		return g.aftermath(ctx) // a grid opens its editor from a timer, which the next key would overtake
 	})
 }
 
