@@ -2,12 +2,16 @@ package text
 
 import (
 	"image"
+	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/descry/descry/internal/ink"
 	"github.com/descry/descry/internal/pixel"
 )
+
+// mostLines is how many lines a label in a shape may take.
+const mostLines = 3
 
 // Next returns the line that could continue box on the line below (dir 1) or above (dir -1).
 func (s *Sheet) Next(box image.Rectangle, dir int) (Run, bool) {
@@ -42,12 +46,34 @@ func (s *Sheet) wrapped(box image.Rectangle) bool {
 		if pixel.Abs(box.Min.X-other.Box.Min.X) <= 2 && ink.Gap(box, other.Box).Y*4 > 3*max(box.Dy(), other.Box.Dy()) {
 			continue
 		}
+		if s.listed(box, other.Box) {
+			continue
+		}
 		shape, ok := s.Ground.Outline(box.Union(other.Box))
-		if ok && len(s.Inside(shape.Box)) <= 3 && (ink.Centred(box, other.Box) || box.Dx()+other.Box.Dx()+2*box.Dy() > shape.Box.Dx()) {
+		if ok && len(s.Inside(shape.Box)) <= mostLines && (ink.Centred(box, other.Box) || box.Dx()+other.Box.Dx()+2*box.Dy() > shape.Box.Dx()) {
 			return true
 		}
 	}
 	return false
+}
+
+// listed reports whether two lines are among more than a label has, all flush
+// left and evenly spaced. What shows through a menu may cut its outline short.
+func (s *Sheet) listed(a, b image.Rectangle) bool {
+	const slack = 2 // pixels, for the shapes of letters
+	lines := 1
+	for _, pitch := range []int{b.Min.Y - a.Min.Y, a.Min.Y - b.Min.Y} {
+		for at := a.Min; lines <= mostLines; lines++ {
+			i := slices.IndexFunc(s.Text, func(l Run) bool {
+				return pixel.Abs(l.Box.Min.X-at.X) <= slack && pixel.Abs(l.Box.Min.Y-at.Y-pitch) <= slack
+			})
+			if i < 0 {
+				break
+			}
+			at = s.Text[i].Box.Min
+		}
+	}
+	return lines > mostLines
 }
 
 // flows reports whether the text in lower carries on the sentence in upper: it is
