@@ -85,6 +85,7 @@ func TestFillAndTypeOnTheDOM(t *testing.T) {
 }
 
 func TestFillOnACanvasWithNoEditorTypesNothing(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, browsertest.Canvas(`[{label: 'Total', x: 300, y: 200}]`, `

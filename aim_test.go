@@ -62,11 +62,15 @@ func TestAim(t *testing.T) {
 		{Name: "canvas replaces the destination", Page: dragging(`if (e.x > 500) things[1].label = 'Trash'`), Do: "DragTo", Find: "Card", Value: "Archive", Accept: refusal()},
 		{Name: "canvas card hides the destination", Page: dragging(`things[2] = {label: 'Card', x: e.x - 59.5, y: e.y - 20}`), Do: "DragTo", Find: "Card", Value: "Archive", Accept: success("Archive")},
 	} {
-		t.Run(f.Name, func(t *testing.T) { f.run(t, openHTML(t, b, f.options(t), f.Page)) })
+		t.Run(f.Name, func(t *testing.T) {
+			browsertest.Sample(t)
+			f.run(t, openHTML(t, b, f.options(t), f.Page))
+		})
 	}
 }
 
 func TestAnimationElsewhere(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	const boxes = `[{x: 100, y: 400, fill: '#999'}, {id: 'red', x: 240, y: 400, fill: '#e00000'}, {x: 380, y: 400, fill: '#999'}]`
 	each := func(js string) string {

@@ -33,6 +33,7 @@ func TestAssertions(t *testing.T) {
 	shot, err := png.Decode(bytes.NewReader(page.Rod().MustScreenshot()))
 	require.NoError(t, err)
 	browsertest.EachEngine(t, func(t *testing.T, engine string) {
+		browsertest.Slow(t)
 		screen := newClient(t, descry.Options{OCR: engine}).Screen(shot, descry.Viewport{})
 		assertShop(t, screen.Find)
 		assert.ErrorContains(t, screen.Find("the Score value").WaitText(t.Context(), "1250"), "on a saved screen")
@@ -108,6 +109,7 @@ func TestWaitTextAndCount(t *testing.T) {
 }
 
 func TestTablesOfTheDOM(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	b := browsertest.Browser(t)
 	for name, c := range map[string]struct {
@@ -130,6 +132,7 @@ func TestTablesOfTheDOM(t *testing.T) {
 
 // TestHardText finds labels that take PP-OCR, and underlined ones with either engine.
 func TestHardText(t *testing.T) {
+	browsertest.Slow(t)
 	page := browsertest.HTML(t, browsertest.Browser(t), `<!doctype html><meta charset=utf-8><canvas width=900 height=500></canvas><script>
 		const pen = document.querySelector('canvas').getContext('2d'), labels = {};
 		let seed = 7;

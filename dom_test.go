@@ -50,6 +50,7 @@ func TestDOMLookups(t *testing.T) {
 }
 
 func TestWaitGoneDoesNotPassOnOtherWords(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `<button>Save As</button><p>Order 1042</p>
 		<div id=all><div role=dialog aria-label="Delete project?"><button>OK</button></div><p role=alert>Error: card declined</p><p>Loading... 45%</p></div>`)
@@ -109,6 +110,7 @@ func TestCrossOriginFrame(t *testing.T) {
 
 // Flutter draws everything and offers its semantics behind a switch off screen.
 func TestCanvasAppWithHiddenSemantics(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, browsertest.Canvas(`[{label: 'Continue', x: 300, y: 200}]`,

@@ -26,16 +26,24 @@ func TestFillReplacesTheTextOfADrawnField(t *testing.T) {
 	t.Parallel()
 	for dpr, lag := range map[float64]time.Duration{1: 0, 2: 300 * time.Millisecond} {
 		t.Run(fmt.Sprintf("DPR %g and a lag of %s", dpr, lag), func(t *testing.T) {
+			if lag > 0 {
+				browsertest.Slow(t)
+			}
 			t.Parallel()
 			page := openDrawnForm(t, dpr, lag)
 			want := eval[map[string]string](t, page, "values()")
-			for _, fill := range [][2]string{
+			for i, fill := range [][2]string{
 				{"City", "Seville 41001"}, {"Password", "s3cret!"}, {"Notes", "Ring twice"}, {"Notes", ""},
 				{"Address", "Flat 12, The Old Granary, Harbour Road, Portsmouth"},
 			} {
-				require.NoError(t, page.Find("the "+fill[0]+" field").Fill(t.Context(), fill[1]), fill)
-				want[fill[0]] = fill[1]
-				require.Equal(t, want, eval[map[string]string](t, page, "values()"))
+				t.Run(fill[0], func(t *testing.T) {
+					if i > 0 {
+						browsertest.Slow(t)
+					}
+					require.NoError(t, page.Find("the "+fill[0]+" field").Fill(t.Context(), fill[1]), fill)
+					want[fill[0]] = fill[1]
+					require.Equal(t, want, eval[map[string]string](t, page, "values()"))
+				})
 			}
 			assert.NotContains(t, eval[[]string](t, page, "keys"), "Control+a")
 		})
@@ -43,6 +51,7 @@ func TestFillReplacesTheTextOfADrawnField(t *testing.T) {
 }
 
 func TestFillRefusesADrawnFieldThatDoesNotTakeTheText(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openDrawnForm(t, 1, 0)
 

@@ -88,6 +88,7 @@ func TestDriftModes(t *testing.T) {
 }
 
 func TestWhatIsDrift(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, stillPage)
 	const (
@@ -170,6 +171,7 @@ func TestWhatIsDrift(t *testing.T) {
 }
 
 func TestAToggleIsNoDrift(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	opts := descry.Options{Dir: t.TempDir(), Heal: "warn"}
 	page := openHTML(t, browsertest.Browser(t), opts, `<button class=go>Play</button>
@@ -183,6 +185,7 @@ func TestAToggleIsNoDrift(t *testing.T) {
 }
 
 func TestAReadIsNeverTakenBack(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{Heal: "on", Rungs: []string{"semantic"}}, stillPage)
 	const table = `<table><tr><th>Net<td>$40%s<tr><th>Total<td%s>$45</table>`
@@ -209,6 +212,7 @@ func TestAReadIsNeverTakenBack(t *testing.T) {
 }
 
 func TestFaultsOfUpgrades(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	read := func(name string) []byte {
 		data, err := os.ReadFile(filepath.Join("testdata/faults/upgrades", name))

@@ -17,17 +17,14 @@ import (
 	"github.com/descry/descry/internal/modeltest"
 )
 
-// mended lists the kinds in testdata/faults/cases.json that must pass.
-var mended = []string{"press", "sight", "words", "reading", "widgets"}
-
 // fault is one call on a page, and the results that are right.
 type fault struct {
-	Name, Kind, Page, Do, Find, Value, In string
-	At                                    []float64
-	ClickFirst                            string      `json:"click_first"`
-	Scale                                 float64     `json:"emulation_scale"`
-	ModelBox                              *descry.Box `json:"model_box"`
-	Accept                                []ending
+	Name, Page, Do, Find, Value, In string
+	At                              []float64
+	ClickFirst                      string      `json:"click_first"`
+	Scale                           float64     `json:"emulation_scale"`
+	ModelBox                        *descry.Box `json:"model_box"`
+	Accept                          []ending
 }
 
 // ending is the page's window.got, the call's result, and whether it failed.
@@ -45,8 +42,9 @@ func TestFaults(t *testing.T) {
 	var faults []fault
 	require.NoError(t, json.Unmarshal(data, &faults))
 	b := browsertest.Browser(t)
-	for _, f := range slices.DeleteFunc(faults, func(f fault) bool { return !slices.Contains(mended, f.Kind) }) {
+	for _, f := range faults {
 		t.Run(f.Name, func(t *testing.T) {
+			browsertest.Sample(t)
 			html, err := os.ReadFile("testdata/faults/pages/" + f.Page)
 			require.NoError(t, err)
 			f.run(t, openHTML(t, b, f.options(t), string(html)))

@@ -85,6 +85,7 @@ func TestOnlyAMissingElementHeals(t *testing.T) {
 }
 
 func TestLookAlikesAreNoHeal(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{Heal: "on", Rungs: []string{"semantic"}}, "<head>"+logClicks+"</head><p>")
 	for i, c := range []struct{ description, before, after, want string }{
@@ -163,6 +164,7 @@ func TestOutlineRung(t *testing.T) {
 }
 
 func TestProposedSelectors(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	tab := browsertest.HTML(t, browsertest.Browser(t), logClicks+`<button id=login>Log in</button><button>Help</button>`)
 	propose := func(selector func(prompt string) string) (descry.Usage, error) {

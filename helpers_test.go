@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 		}
 	}
 	_ = os.Setenv("DESCRY_OCR", "tesseract") // a test that wants PP-OCR asks for it
-	os.Exit(m.Run())
+	os.Exit(browsertest.Main(m))
 }
 
 // briefly is for lookups that are meant to be refused.

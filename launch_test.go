@@ -59,7 +59,8 @@ func TestLaunchSettings(t *testing.T) {
 
 // useVirtualDisplay starts an X server for the test's browsers.
 func useVirtualDisplay(t *testing.T) {
-	if _, err := exec.LookPath("Xvfb"); err != nil || runtime.GOOS != "linux" {
+	_, err := exec.LookPath("Xvfb")
+	if runtime.GOOS != "linux" || err != nil && os.Getenv("CI") == "" {
 		t.Skip("it needs Xvfb, on Linux")
 	}
 	server := exec.Command("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1600x1200x24")
@@ -76,6 +77,7 @@ func useVirtualDisplay(t *testing.T) {
 }
 
 func TestLaunchHeaded(t *testing.T) {
+	browsertest.Slow(t)
 	useVirtualDisplay(t)
 	t.Setenv("DESCRY_HEADED", "1")
 	site := browsertest.Serve(t, map[string]string{"/": `<button style="position: fixed; right: 0; bottom: 0" onclick="this.value = 'pressed'">Save</button>`})
@@ -98,6 +100,7 @@ func TestLaunchHeadedWithNoDisplay(t *testing.T) {
 }
 
 func TestLaunchTriesTheNextBrowser(t *testing.T) {
+	browsertest.Slow(t)
 	working, dir := installed(t), t.TempDir()
 	broken := filepath.Join(dir, "chromium")
 	require.NoError(t, os.WriteFile(broken, []byte("#!/bin/sh\necho \"$@\" >\"$0.tried\"\necho 'No usable sandbox!' >&2\nexit 1\n"), 0o700))
@@ -116,6 +119,7 @@ func TestLaunchTriesTheNextBrowser(t *testing.T) {
 }
 
 func TestLaunchAgainAfterTheBrowserDies(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	d := newClient(t, descry.Options{Chrome: installed(t)})
 	first := openBlank(t, d)
@@ -131,6 +135,7 @@ func TestLaunchAgainAfterTheBrowserDies(t *testing.T) {
 }
 
 func TestLaunchClearsStaleProfiles(t *testing.T) {
+	browsertest.Slow(t)
 	temp, err := os.MkdirTemp("", "") // short, since the browser puts a socket in it
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, os.RemoveAll(temp)) })

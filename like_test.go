@@ -75,6 +75,7 @@ func sprite(t *testing.T, page *descry.Page, js string, scale int) image.Image {
 }
 
 func TestLikeAtAnyRatio(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	for _, dpr := range []float64{1, 2} {
 		page := openGame(t, descry.Options{}, dpr)
@@ -88,6 +89,7 @@ func TestLikeAtAnyRatio(t *testing.T) {
 }
 
 func TestLike(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	opts, model := withModel(t, seeColours())
 	opts.Rungs = nil

@@ -11,6 +11,7 @@ import (
 )
 
 func TestWhatAnElementIsKnownBy(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, stillPage)
 	const tools = `<p><button%s><i class="%[3]s-trash"></i></button><p><button%[2]s><i class="%[3]s-trash"></i></button>`
@@ -90,6 +91,7 @@ func TestWhatAnElementIsKnownBy(t *testing.T) {
 
 // An icon that nothing names is known by its pixels, in another drawing too.
 func TestAnIconIsKnownByItsPixels(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, stillPage)

@@ -27,6 +27,7 @@ func TestModelClickInEverySetup(t *testing.T) {
 	site := browsertest.Serve(t, map[string]string{"/": browsertest.Canvas(swatches, "")})
 	for _, setup := range browsertest.Setups() {
 		t.Run(setup.Name, func(t *testing.T) {
+			browsertest.Sample(t)
 			opts, server := withModel(t, seeColours())
 			tab := setup.Open(t, b, site.URL)
 			first := newClient(t, opts).Page(tab)
@@ -153,6 +154,7 @@ func TestPageChangesDuringTheModelCall(t *testing.T) {
 			`document.body.insertAdjacentHTML('beforeend', '<div style="position: fixed; inset: 0"></div>')`, descry.ErrBlocked},
 	} {
 		t.Run(name, func(t *testing.T) {
+			browsertest.Sample(t)
 			var page atomic.Pointer[descry.Page]
 			var once sync.Once
 			see := seeColours()
@@ -178,6 +180,7 @@ func TestPageChangesDuringTheModelCall(t *testing.T) {
 }
 
 func TestWaitingDoesNotPayTheModelAgain(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	b := browsertest.Browser(t)
 	for name, c := range map[string]struct {
@@ -198,6 +201,7 @@ func TestWaitingDoesNotPayTheModelAgain(t *testing.T) {
 }
 
 func TestTargetThatComesAfterASpinner(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	opts, _ := withModel(t, seeColours())
 	page := openHTML(t, browsertest.Browser(t), opts, browsertest.Canvas("[{x: 600, y: 300, w: 12, h: 12}]", `<script>
@@ -209,6 +213,7 @@ func TestTargetThatComesAfterASpinner(t *testing.T) {
 }
 
 func TestCacheOnALivePage(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	b := browsertest.Browser(t)
 	opts, server := withModel(t, seeColours())
@@ -254,6 +259,7 @@ func TestMovingTargetIsRefused(t *testing.T) {
 }
 
 func TestSmallIconAmongOthersIsZoomed(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	opts, server := withModel(t, seeColours())
 	page := openHTML(t, browsertest.Browser(t), opts, browsertest.Canvas(

@@ -21,6 +21,7 @@ import (
 
 // TestAHungEngineIsStopped stands a program that never answers in for each engine.
 func TestAHungEngineIsStopped(t *testing.T) {
+	browsertest.Slow(t)
 	b := browsertest.Browser(t)
 	home := t.TempDir()
 	t.Setenv("PATH", home+string(os.PathListSeparator)+os.Getenv("PATH"))
@@ -47,6 +48,7 @@ func TestAHungEngineIsStopped(t *testing.T) {
 }
 
 func TestPPOCRIsStartedAgainAfterACrash(t *testing.T) {
+	browsertest.Slow(t)
 	browsertest.NeedPPOCR(t)
 	installed, err := ppocr.Dir()
 	require.NoError(t, err)

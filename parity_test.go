@@ -70,6 +70,7 @@ func TestDOMAndPixelsAgree(t *testing.T) {
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			browsertest.Sample(t)
 			page := openHTML(t, b, descry.Options{Rungs: []string{"semantic"}}, parityStyle+c.html)
 			frame, err := (*engine.Page)(page).Capture(t.Context())
 			require.NoError(t, err)

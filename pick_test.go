@@ -36,6 +36,7 @@ func numberOf(text string) func(modeltest.Call) string {
 }
 
 func TestAPickIsPaidForOnceOnAnyMachine(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	html := browsertest.Canvas(`[{label: 'Archive', x: 40, y: 40}, {label: 'Publish', x: 240, y: 40}, {label: 'Preview', x: 440, y: 40}]`, "")
@@ -86,6 +87,7 @@ func assertNotStored(t *testing.T, dir, text string) {
 }
 
 func TestAListKeepsTypedTextOutOfTheLog(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	opts, _ := withModel(t, numberOf(`"Publish"`))
@@ -98,6 +100,7 @@ func TestAListKeepsTypedTextOutOfTheLog(t *testing.T) {
 }
 
 func TestAListHidesAGoalsSecret(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	const secret = "plumtree"
@@ -148,6 +151,7 @@ func TestTheSceneContradictsAPick(t *testing.T) {
 }
 
 func TestAModelThatTakesNoImagesPicksAndIsReplayed(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	img, dir := editorShot(t), t.TempDir()
 	save, err := newClient(t, descry.Options{}).Screen(img, descry.Viewport{}).Find("Save").Locate(t.Context())

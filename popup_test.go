@@ -101,6 +101,7 @@ func TestAnsweringDialogs(t *testing.T) {
 }
 
 func TestADialogOnLoad(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `<script>var clicked = [String(confirm('Resume?'))]</script>`)
 	_, err := page.AcceptDialog(t.Context(), briefly)

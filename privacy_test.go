@@ -90,6 +90,7 @@ func TestPrintedOptionsHideTheKey(t *testing.T) {
 }
 
 func TestAPartlyMaskedTextIsNotRead(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	html := browsertest.Canvas(`[{label: 'Visa ending in 4141', x: 40, y: 40, w: 200, fill: '#fff'}, {label: 'Paid in full', x: 40, y: 140, w: 200}]`, "")

@@ -30,6 +30,7 @@ func stored(t *testing.T, dir string) map[string]string {
 }
 
 func TestRecordsStayQuiet(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, stillPage)
 	run := func(dir, style, label string, load int, extra string) map[string]string {

@@ -118,6 +118,7 @@ func TestSeeJoinsWhatIsDrawnToTheDOM(t *testing.T) {
 }
 
 func TestSeeMarksWhatADialogCovers(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `<button>Delete</button>
 		<dialog id=d><h2>Sure?</h2><button>Delete</button></dialog><script>d.showModal()</script>`)
@@ -128,6 +129,7 @@ func TestSeeMarksWhatADialogCovers(t *testing.T) {
 }
 
 func TestSeeTakesNoAppForABackdrop(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{Rungs: []string{"semantic"}}, `<canvas style="position: fixed; inset: 0; width: 100vw; height: 100vh"></canvas>
 		<footer style="position: absolute; inset: 0; pointer-events: none"><button style="pointer-events: auto">Undo</button>
@@ -153,6 +155,7 @@ func TestSeeTellsNoSecret(t *testing.T) {
 }
 
 func TestSeeKeepsWhatIsInViewOfALargePage(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	var log bytes.Buffer
 	page := openHTML(t, browsertest.Browser(t), descry.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))},
@@ -185,6 +188,7 @@ func TestSeeOnAScreenshot(t *testing.T) {
 }
 
 func TestSeeCountsOnlyWhatScrollsTogether(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `<button style="position: fixed; top: 300px; left: 600px">Top</button>
 		<div style="margin: 500px 0 2000px"><button>Top</button></div>

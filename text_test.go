@@ -72,6 +72,7 @@ func TestTextRung(t *testing.T) {
 
 // What a dialog dims can be waited for and read, but takes no input, whether it is drawn or in the DOM.
 func TestBehindADialog(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	b := browsertest.Browser(t)
@@ -97,6 +98,7 @@ func TestBehindADialog(t *testing.T) {
 
 // A node editor's number widget: arrows touch its label, and a click opens a prompt beside it.
 func TestStepperWithAPrompt(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, browsertest.Canvas(`[]`, `<script>

@@ -58,6 +58,7 @@ func TestMishapsInMidLookup(t *testing.T) {
 		"a closed browser": {func(b *browser.Browser, _ *descry.Page) error { return b.Close() }, "closed", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
+			browsertest.Sample(t)
 			b := browsertest.Browser(t)
 			pages := make(chan *descry.Page, 1)
 			var once sync.Once
@@ -83,6 +84,7 @@ func TestMishapsInMidLookup(t *testing.T) {
 }
 
 func TestLookupOutlastsRedirects(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	site := browsertest.Serve(t, map[string]string{"/": logClicks + `<script>
 		const n = Number(location.hash.slice(1));
@@ -106,6 +108,7 @@ func TestCancelEndsALookupThatWaitsForTheModel(t *testing.T) {
 }
 
 func TestParallelPages(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	b := browsertest.Browser(t)
 	opts, _ := withModel(t, seeColours())

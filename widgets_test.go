@@ -119,6 +119,7 @@ func TestBuiltWidgets(t *testing.T) {
 			"deep.value", "pressed"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			browsertest.Sample(t)
 			page := openHTML(t, b, descry.Options{Rungs: []string{"semantic"}}, "<!doctype html>"+c.html)
 			for _, step := range c.steps {
 				step.run(t, page)

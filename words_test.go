@@ -12,6 +12,7 @@ import (
 )
 
 func TestRefusalsOfferWhatResolves(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	b := browsertest.Browser(t)
@@ -35,6 +36,7 @@ func TestRefusalsOfferWhatResolves(t *testing.T) {
 }
 
 func TestWaitGoneOnceItHasGone(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	page := openHTML(t, browsertest.Browser(t), descry.Options{}, `<ul><li>walk the cat</ul>
 		<div id=all><div class=spinner role=progressbar style="width: 30px; height: 30px; background: #ccc"></div><p>walk the dog</p><button>Edit</button><button>Edit</button></div>`)

@@ -115,6 +115,7 @@ func TestOneLoginGoalOnTwoUIs(t *testing.T) {
 }
 
 func TestARerunAsksOnlyWhereThePageDiffers(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	b, dir := browsertest.Browser(t), t.TempDir()
 	run := func(html string) (cached []bool) {
@@ -213,6 +214,7 @@ func TestFuses(t *testing.T) {
 		"asks for a secret it is not": {says(do("fill", "Note", "{{HOME}}")), nil, agent.ErrNotMet, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
+			browsertest.Sample(t)
 			page := open(t, b, site.URL, descry.Options{Vision: c.model})
 			_, err := agent.Run(t.Context(), page, "read the news", c.option)
 			require.ErrorIs(t, err, c.want)

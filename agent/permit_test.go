@@ -44,6 +44,7 @@ func pageOf(t *testing.T, b *browser.Browser, body string, opts descry.Options) 
 }
 
 func TestWhatAClickDoes(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	b := browsertest.Browser(t)
 	for body, kind := range map[string]string{
@@ -93,6 +94,7 @@ func dataURL(svg string) string {
 }
 
 func TestTheWayToATargetMatters(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	b := browsertest.Browser(t)
 	body := noting + `<button>Report</button><nav><a href=/deleted>Deleted items</a></nav><button autofocus>` + svg(trashPath) + `</button>
@@ -115,6 +117,7 @@ func TestTheWayToATargetMatters(t *testing.T) {
 }
 
 func TestATrashIconOnACanvas(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	b := browsertest.Browser(t)
@@ -160,6 +163,7 @@ func TestTheModelsFlag(t *testing.T) {
 		"is put to the caller too": {says(flagged(click("Tidy"), "true"), done), agent.Confirm(func(_ context.Context, s agent.Step) bool { return s.Dangers[0] == "flagged" }), nil, "tidy"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			browsertest.Sample(t)
 			page := pageOf(t, b, body, descry.Options{Vision: c.model})
 			_, err := agent.Run(t.Context(), page, "tidy up", c.option)
 			require.ErrorIs(t, err, c.want)
@@ -208,6 +212,7 @@ func TestConfirms(t *testing.T) {
 		"follows a plain step":   {button("Tidy", "ask('Sure?')"), click("1"), allow, browser.ErrDialog, "false"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			browsertest.Sample(t)
 			// A window's name outlives the page's being put back.
 			page := pageOf(t, b, `<script>var answers = [], keep = () => name = answers, ask = (text) => { answers.push(confirm(text)); keep(); return answers.at(-1) }</script>`+c.body,
 				descry.Options{Vision: says(c.reply, done)})

@@ -48,6 +48,7 @@ What is step 1?`, model.asked[0].Prompt)
 }
 
 func TestADrawnIconHasANumber(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	html, err := os.ReadFile("../canvasdemo/pages/flowchart.html")
@@ -86,6 +87,7 @@ func TestRecordingsOfTheFirstReleaseStillPlay(t *testing.T) {
 }
 
 func TestAFormattedSecretStaysHidden(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	site := browsertest.Serve(t, map[string]string{"/": `<p id=echo></p>
 		<label>Card <input oninput="echo.textContent = value = value.replace(/\D/g, '').replace(/\d{4}(?=\d)/g, '$& ')"></label>`})

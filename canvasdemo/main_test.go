@@ -29,6 +29,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestDemoWithNoModel(t *testing.T) {
+	browsertest.Slow(t)
 	browsertest.NeedOCR(t)
 	require.NoError(t, browsertest.Browser(t).Close()) // skips or fails without one
 	var out strings.Builder

@@ -33,6 +33,7 @@ func TestPixelsLeadToTheTarget(t *testing.T) {
 		<script>var innerWidth = 300, hit; onclick = e => hit = e.target.id</script>`})
 	for _, setup := range browsertest.Setups() {
 		t.Run(setup.Name, func(t *testing.T) {
+			browsertest.Sample(t)
 			page := setup.Open(t, b, site.URL)
 			tab := browsertest.Tab(t, page)
 			frame, err := stabilize.Snapshot(t.Context(), tab)

@@ -137,6 +137,7 @@ func TestFailureStillPrintsALineForEachDescription(t *testing.T) {
 }
 
 func TestLaunchFlags(t *testing.T) {
+	browsertest.Slow(t)
 	browsertest.Browser(t) // which skips the test where there is none
 	t.Setenv("DESCRY_DIR", t.TempDir())
 	site := browsertest.Serve(t, map[string]string{"/": `<button id=b></button><script>b.append([navigator.userAgent, innerWidth, devicePixelRatio].join(' '))</script>`})

@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv("RUN_AS_DESCRY") != "" {
 		main()
 	}
-	os.Exit(m.Run())
+	os.Exit(browsertest.Main(m))
 }
 
 // startMCP returns a function that calls a tool of a new "descry mcp".

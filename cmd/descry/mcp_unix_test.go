@@ -21,6 +21,7 @@ import (
 )
 
 func TestMCPLaunchesADeadBrowserAgain(t *testing.T) {
+	browsertest.Slow(t)
 	browsertest.Browser(t) // skips without one
 	chrome, err := browser.Find(os.Getenv("DESCRY_CHROME"))
 	require.NoError(t, err)

@@ -72,6 +72,7 @@ func TestAHealFromSummaryToPatchToRejection(t *testing.T) {
 }
 
 func TestTheReportLeadsWithFailedTests(t *testing.T) {
+	browsertest.Slow(t)
 	t.Setenv("DESCRY_DIR", t.TempDir())
 	b := browsertest.Browser(t)
 	tab := browsertest.HTML(t, b, `<button>Save</button> <button disabled>Print</button>`)

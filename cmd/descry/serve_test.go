@@ -24,6 +24,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/modeltest"
 )
@@ -139,6 +140,7 @@ func TestServe(t *testing.T) {
 
 // Each client has a screen of its own, so a crossed answer would show.
 func TestServeUnderLoad(t *testing.T) {
+	browsertest.Slow(t)
 	redBox(t)
 	s := serve(t, "--max-calls", "100000", "--max-tokens", "1000000000")
 	var (

@@ -65,6 +65,7 @@ func (h host) on(texts ...string) object { return object{"description": h.ref(te
 func (h host) says(js string) string { return browsertest.Eval[string](h.t, h.tab, "String("+js+")") }
 
 func TestMCPDoesTheDemoFromSnapshots(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	pages := map[string]string{}
@@ -149,6 +150,7 @@ func TestMCPTools(t *testing.T) {
 }
 
 func TestAReferenceIsForOneRecord(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	const drop = `<button onclick="clicked.push('dropped')">Drop</button>`
@@ -175,6 +177,7 @@ func TestAReferenceIsForOneRecord(t *testing.T) {
 }
 
 func TestMCPTellsNoSecret(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	h := newHost(t, 1, "--mask", ".pii", "--mask", "0,400,600,100")
 	h.do("navigate", object{"url": browsertest.Serve(t, map[string]string{"/": `<iframe class=pii srcdoc="<p>hush1</p><input aria-label=Number value=hush2>"></iframe>

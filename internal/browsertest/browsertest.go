@@ -25,8 +25,8 @@ import (
 // timeout is a generous bound against hangs.
 const timeout = time.Minute
 
-// Browser launches a Chromium for t and its subtests. Without one installed,
-// the test is skipped, or fails if CI is set.
+// Browser returns a Chromium with no tab, for t and its subtests alone; see [Main].
+// Without one installed, the test is skipped, or fails if CI is set.
 func Browser(t testing.TB, flags ...string) *browser.Browser {
 	t.Helper()
 	chrome := os.Getenv("DESCRY_CHROME")
@@ -35,9 +35,21 @@ func Browser(t testing.TB, flags ...string) *browser.Browser {
 		t.Skip(err)
 	}
 	require.NoError(t, err)
-	b, err := browser.Launch(t.Context(), chrome, flags...)
-	require.NoError(t, err)
-	t.Cleanup(func() { require.NoError(t, b.Close()) })
+	var b *browser.Browser
+	usual := len(flags) == 0
+	if usual {
+		b = spares.take()
+	}
+	if b == nil {
+		b, err = browser.Launch(t.Context(), chrome, flags...)
+		require.NoError(t, err)
+	}
+	t.Cleanup(func() {
+		kept := usual && !t.Failed() && spares.keep(b)
+		if !kept {
+			require.NoError(t, b.Close())
+		}
+	})
 	return b
 }
 

@@ -80,6 +80,7 @@ func TestStrangersAreKeptOut(t *testing.T) {
 }
 
 func TestASavedImage(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	b, ctx := browsertest.Browser(t), t.Context()
@@ -149,6 +150,7 @@ func TestRecordingFromTheKeyboard(t *testing.T) {
 }
 
 func TestRecordingInAHurry(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	b, ctx := browsertest.Browser(t), t.Context()
 	app := browsertest.HTML(t, b, `<script>var log = []; onclick = (e) => log.push(e.target.id)</script>
@@ -186,6 +188,7 @@ func TestRecordingInAHurry(t *testing.T) {
 }
 
 func TestAnEmptyCellIsNamedByItsAddress(t *testing.T) {
+	browsertest.Slow(t)
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	picture, err := os.ReadFile("../../testdata/screens/faults/luckysheet-l1.png")

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/internal/ink"
 )
 
@@ -101,6 +102,7 @@ func TestSavedScreens(t *testing.T) {
 	const same = 0.85 // of the overlap
 	for name, path := range saved(t, "twins/screens/*", "more1/screens/*", "faults/*") {
 		t.Run(name, func(t *testing.T) {
+			browsertest.Sample(t)
 			f, want := load(t, path), layered()[name]
 			l := Read(f, ink.Lines(f))
 			if want.sheet.Empty() {
@@ -140,6 +142,7 @@ func TestThinBackdropsAndGreyPanes(t *testing.T) {
 }
 
 func TestCanvasAppsHaveNoBackdrop(t *testing.T) {
+	browsertest.Slow(t)
 	for name, path := range saved(t, "corpus/*@1") {
 		f := load(t, path)
 		assert.Empty(t, Read(f, ink.Lines(f)).Backdrop, name)
@@ -173,6 +176,7 @@ func (v veil) over(page *coords.Frame, dialog image.Image) *coords.Frame {
 
 // TestVeiledScreens lays each kind of backdrop over real apps.
 func TestVeiledScreens(t *testing.T) {
+	browsertest.Slow(t)
 	screen, middle := image.Rect(0, 0, 1280, 800), image.Rect(400, 260, 880, 490)
 	dark := color.NRGBA{A: 128}
 	paths := saved(t, "twins/screens/*@1", "more1/screens/*@1")

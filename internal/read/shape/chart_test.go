@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/descry/descry/internal/browsertest"
 	"github.com/descry/descry/internal/read/shape"
 )
 
@@ -143,6 +144,7 @@ func TestScreensWithNoChart(t *testing.T) {
 }
 
 func TestSlices(t *testing.T) {
+	browsertest.Slow(t)
 	for name, c := range map[string]struct{ inner, cut, next float64 }{
 		"pie": {0, 0.45, 0.8}, "doughnut": {60, 0.45, 0.8}, "a half and quarters": {0, 0.5, 0.75}, "one large": {0, 0.7, 0.92},
 	} {

@@ -1,0 +1,5 @@
+//go:build !e2e
+
+package browsertest
+
+const e2e = false
