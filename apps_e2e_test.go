@@ -198,9 +198,7 @@ func (r reader) Complete(ctx context.Context, req vision.Request) (vision.Reply,
 // TestAppsRerunWithoutTheModel has a model find each app's canvas targets, and
 // then counts what a second run in a fresh page asks it.
 func TestAppsRerunWithoutTheModel(t *testing.T) {
-	if !*full {
-		t.Skip("it needs -full")
-	}
+	t.Parallel()
 	browsertest.NeedOCR(t)
 	site, b := serveApps(t), browsertest.Browser(t)
 	model := reader{newClient(t, descry.Options{Rungs: []string{"text"}})}

@@ -25,7 +25,7 @@ import (
 var corpusPages = []string{"chinese", "cytoscape", "echarts", "konva", "pixi", "spreadsheet", "three"}
 
 // Without a GPU, the animated page draws a few frames a second and takes longer than the rest together.
-var full = flag.Bool("full", false, "also run the slow parts: all of the corpus's animated page, its variants at DPR 2, and the apps with a model")
+var full = flag.Bool("full", false, "also run the slow parts: all of the corpus's animated page, and its variants at DPR 2")
 
 type corpusTarget struct {
 	ID, Query, Kind string
@@ -89,6 +89,15 @@ func (s score) log(t *testing.T, title string) {
 	}
 }
 
+// rounds are the scores of the three visits to some pages.
+type rounds struct{ first, rerun, changed score }
+
+func (r rounds) log(t *testing.T, pages string) {
+	r.first.log(t, pages+", first run")
+	r.rerun.log(t, pages+", rerun")
+	r.changed.log(t, pages+", moved and removed")
+}
+
 // TestCorpus clicks every target with no model. Then, with the cache alone, it
 // goes over a fresh page and the moved and removed variants.
 func TestCorpus(t *testing.T) {
@@ -99,37 +108,45 @@ func TestCorpus(t *testing.T) {
 		t.Run(fmt.Sprint("DPR ", dpr), func(t *testing.T) {
 			t.Parallel()
 			b := browsertest.Browser(t)
-			first, rerun, changed := score{}, score{}, score{}
+			// They are scored apart, so that the floors are the same with -full.
+			still, animated := rounds{score{}, score{}, score{}}, rounds{score{}, score{}, score{}}
 			for _, name := range corpusPages {
 				url := site.URL + "/pages/" + name + ".html"
 				opts := descry.Options{Dir: t.TempDir(), Rungs: []string{"semantic", "cache", "text"}, Screenshots: "never"}
 				if name == "pixi" && !*full && dpr > 1 {
 					continue
 				}
+				scores := still
+				if name == "pixi" {
+					scores = animated
+				}
 				tried := map[string]bool{}
-				learned := first.play(t, b, opts, url, dpr, func(target corpusTarget) bool {
+				learned := scores.first.play(t, b, opts, url, dpr, func(target corpusTarget) bool {
 					defer func() { tried[target.Kind] = true }()
 					return *full || name != "pixi" || target.Kind == "text" && !tried["text"]
 				})
 				known := func(target corpusTarget) bool { return slices.Contains(learned, target.ID) }
 				opts.Rungs = []string{"semantic", "cache"}
-				assert.Equal(t, learned, rerun.play(t, b, opts, url, dpr, known), "%s: a rerun needs only the cache", name)
+				assert.Equal(t, learned, scores.rerun.play(t, b, opts, url, dpr, known), "%s: a rerun needs only the cache", name)
 				for _, variant := range []string{"moved", "removed"} {
 					if !*full && (dpr > 1 || name == "pixi") {
 						break
 					}
-					changed.play(t, b, opts, url+"?variant="+variant, dpr, known)
+					scores.changed.play(t, b, opts, url+"?variant="+variant, dpr, known)
 				}
 			}
-			first.log(t, "first run")
-			rerun.log(t, "rerun")
-			changed.log(t, "moved and removed")
-			require.GreaterOrEqual(t, first["text"].hit, first["text"].all*8/10+1)
-			require.GreaterOrEqual(t, first["relative"].hit*2, first["relative"].all)
-			if text, icon, relative := changed["text"], changed["icon"], changed["relative"]; text != nil {
-				require.GreaterOrEqual(t, (text.cached+icon.cached)*10, (text.all+icon.all)*7)
+			still.log(t, "still pages")
+			animated.log(t, "animated page")
+			// The figures of docs/accuracy.md, in percent.
+			for kind, floor := range map[string]int{"text": 91, "relative": 89, "icon": 87, "visual": 91} {
+				assert.GreaterOrEqual(t, still.first[kind].hit*100, still.first[kind].all*floor, kind)
+			}
+			if dpr == 1 {
+				text, icon, relative := still.changed["text"], still.changed["icon"], still.changed["relative"]
+				assert.GreaterOrEqual(t, (text.cached+icon.cached)*100, (text.all+icon.all)*78)
 				// A bar or a shape depends on the whole screen, so its answer does not outlast a change.
-				require.GreaterOrEqual(t, relative.cached*3, relative.all)
+				assert.GreaterOrEqual(t, relative.cached*3, relative.all)
+				assert.NotZero(t, animated.first["text"].hit)
 			}
 		})
 	}

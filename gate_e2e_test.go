@@ -48,12 +48,12 @@ func TestTheGateWithSimulatedModels(t *testing.T) {
 	const noise = 0.003 // 4 px on the whole screen
 	tallies := []*gateTally{
 		{name: "right", leastFound: 97},
-		{name: "noisy", manner: modeltest.Manner{Noise: noise}, leastFound: 95, mostWrong: 1},
-		{name: "noisy, point-only", manner: modeltest.Manner{Noise: noise, PointOnly: true}, leastFound: 93},
-		{name: "constant confidence", manner: modeltest.Manner{Confidence: 0.8}, leastFound: 95},
-		{name: "takes no images", manner: modeltest.Manner{Blind: true}, leastFound: 90},
-		{name: "always pointing", manner: modeltest.Manner{PointOnly: true, Invents: true, AlwaysPoints: true}, mostInvented: 5},
-		{name: "always sure", manner: modeltest.Manner{Invents: true}, mostInvented: 35},
+		{name: "noisy", manner: modeltest.Manner{Noise: noise}, leastFound: 97, mostWrong: 1},
+		{name: "noisy, point-only", manner: modeltest.Manner{Noise: noise, PointOnly: true}, leastFound: 95},
+		{name: "constant confidence", manner: modeltest.Manner{Confidence: 0.8}, leastFound: 97},
+		{name: "takes no images", manner: modeltest.Manner{Blind: true}, leastFound: 96},
+		{name: "always pointing", manner: modeltest.Manner{PointOnly: true, Invents: true, AlwaysPoints: true}, leastFound: 83},
+		{name: "always sure", manner: modeltest.Manner{Invents: true}, leastFound: 97, mostInvented: 32},
 	}
 	models, clients := make([]*modeltest.Simulated, len(tallies)), make([]*engine.Client, len(tallies))
 	first := (*engine.Client)(newClient(t, descry.Options{Rungs: []string{"text", "outline", "model"}, Screenshots: "never", MaxCalls: 1e6}))
@@ -61,20 +61,32 @@ func TestTheGateWithSimulatedModels(t *testing.T) {
 		models[i] = &modeltest.Simulated{Manner: tally.manner}
 		clients[i] = first.Asking(models[i])
 	}
+	var frame *coords.Frame
+	var loaded string
 	for _, c := range gateCases(t) {
-		img, err := imagefile.Load(c.Path)
-		require.NoError(t, err)
-		frame, err := coords.NewFrame(img, coords.Viewport{Width: float64(img.Bounds().Dx()) / c.DPR})
-		require.NoError(t, err)
+		if c.Path != loaded {
+			frame, loaded = frameOf(t, c), c.Path
+		}
 		var target image.Rectangle
 		if c.Box != nil {
 			target = frame.Rect(*c.Box)
 		}
-		decoy := mostAlike(t.Context(), t, first, frame, c.Query)
-		for i, tally := range tallies {
+		ask := func(i int, decoy image.Rectangle) (descry.Match, error) {
 			models[i].Tell(target, decoy, c.DPR)
-			match, err := (*descry.Client)(clients[i]).Screen(frame.Image, frame.Viewport).Find(c.Query).Locate(t.Context())
-			tally.count(t, c, match, err)
+			return (*descry.Client)(clients[i]).Screen(frame.Image, frame.Viewport).Find(c.Query).Locate(t.Context())
+		}
+		match, err := ask(0, image.Rectangle{}) // the right model takes no decoy
+		if usageOf(match, err).Calls == 0 {
+			for _, tally := range tallies { // what the local rungs settle is the same with every model
+				tally.count(t, c, match, err)
+			}
+			continue
+		}
+		tallies[0].count(t, c, match, err)
+		decoy := mostAlike(t.Context(), t, first, frame, c.Query)
+		for i := 1; i < len(tallies); i++ {
+			match, err = ask(i, decoy)
+			tallies[i].count(t, c, match, err)
 		}
 	}
 	var asked, calls int
@@ -88,7 +100,22 @@ func TestTheGateWithSimulatedModels(t *testing.T) {
 		assert.LessOrEqual(t, s.wrong, s.mostWrong, s.name)
 		asked, calls = asked+s.asked, calls+s.calls
 	}
-	assert.LessOrEqual(t, calls, 2*asked)
+	assert.LessOrEqual(t, calls*10, asked*13, "calls a lookup, over all the models")
+}
+
+func frameOf(t *testing.T, c scoring.Case) *coords.Frame {
+	img, err := imagefile.Load(c.Path)
+	require.NoError(t, err)
+	frame, err := coords.NewFrame(img, coords.Viewport{Width: float64(img.Bounds().Dx()) / c.DPR})
+	require.NoError(t, err)
+	return frame
+}
+
+func usageOf(match descry.Match, err error) descry.Usage {
+	if refusal, ok := errors.AsType[*descry.Error](err); ok {
+		return refusal.Usage
+	}
+	return match.Usage
 }
 
 // gateCases returns twins' natural descriptions and the corpus, each screen's together. Most of the corpus waits for -full.
@@ -113,12 +140,10 @@ func (s *gateTally) miss(t *testing.T, c scoring.Case, format string, args ...an
 }
 
 func (s *gateTally) count(t *testing.T, c scoring.Case, match descry.Match, err error) {
-	usage := match.Usage
 	if refusal, ok := errors.AsType[*descry.Error](err); ok {
-		usage = refusal.Usage
 		require.NoError(t, refusal.Cause)
 	}
-	if usage.Calls > 0 {
+	if usage := usageOf(match, err); usage.Calls > 0 {
 		s.asked, s.calls = s.asked+1, s.calls+usage.Calls
 	}
 	switch {
@@ -130,7 +155,7 @@ func (s *gateTally) count(t *testing.T, c scoring.Case, match descry.Match, err 
 		}
 	case err != nil:
 		s.present++
-		if s.leastFound > 0 {
+		if !s.manner.AlwaysPoints { // its misses are many, and all alike
 			s.miss(t, c, "%v", err)
 		}
 	case c.Box.Contains(match.Point):

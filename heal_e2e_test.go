@@ -153,9 +153,8 @@ func TestHealing(t *testing.T) {
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		t.Logf("SCORE %s %d", name, counts[name])
 	}
-	assert.GreaterOrEqual(t, counts["broken"], 80)
-	assert.GreaterOrEqual(t, counts["gone"], 25)
-	assert.GreaterOrEqual(t, 10*counts["broken: right"], 9*counts["broken"])
+	assert.Equal(t, []int{88, 28}, []int{counts["broken"], counts["gone"]})
+	assert.GreaterOrEqual(t, counts["broken: right"], 80)
 }
 
 func grade(got, want string) string {

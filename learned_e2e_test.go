@@ -71,11 +71,11 @@ func TestLearnedAnswersTravel(t *testing.T) {
 	const path = "/pages/PAGE.html"
 	home := &sitting{address: site.URL + path, browser: b, dpr: 1}
 	others := []*sitting{
-		{name: "DPR 2", address: site.URL + path, browser: b, dpr: 2, leastServed: 80},
-		{name: "no hinting", address: site.URL + path, browser: unhinted, dpr: 1, leastServed: 80},
-		{name: "another font", address: otherFont.URL + path, browser: b, dpr: 1, leastServed: 80},
-		{name: "moved", address: site.URL + path + "?variant=moved", browser: b, dpr: 1},
-		{name: "removed", address: site.URL + path + "?variant=removed", browser: b, dpr: 1},
+		{name: "DPR 2", address: site.URL + path, browser: b, dpr: 2, leastServed: 88},
+		{name: "no hinting", address: site.URL + path, browser: unhinted, dpr: 1, leastServed: 100},
+		{name: "another font", address: otherFont.URL + path, browser: b, dpr: 1, leastServed: 88},
+		{name: "moved", address: site.URL + path + "?variant=moved", browser: b, dpr: 1, leastServed: 50},
+		{name: "removed", address: site.URL + path + "?variant=removed", browser: b, dpr: 1, leastServed: 57},
 	}
 	for _, page := range corpusPages {
 		dir, model := t.TempDir(), &modeltest.Simulated{}
@@ -101,6 +101,7 @@ func TestLearnedAnswersTravel(t *testing.T) {
 	}
 	for _, s := range others {
 		t.Logf("SCORE %-12s served %d of %d, %d as learned answers; %d stale", s.name, s.served, s.present, s.learned, s.stale)
+		assert.NotZero(t, s.present, "%s: nothing reached the model", s.name)
 		assert.GreaterOrEqual(t, s.served*100, s.present*s.leastServed, s.name)
 		assert.Zero(t, s.stale, s.name)
 	}
@@ -132,7 +133,7 @@ func (s *sitting) replay(t *testing.T, client *descry.Client, page string, asked
 		}
 		match, err := client.Screen(frame.Image, frame.Viewport).Find(description).Locate(t.Context())
 		switch {
-		case err != nil && box != nil && s.leastServed > 0:
+		case err != nil && box != nil:
 			t.Logf("%s, %s, %s: %v", s.name, page, id, err)
 		case err != nil:
 		case box == nil || !box.Contains(match.Point):
@@ -147,17 +148,18 @@ func (s *sitting) replay(t *testing.T, client *descry.Client, page string, asked
 }
 
 // TestLearnedAnswersOnRealApps learns natural descriptions on screenshots at DPR 2, and looks for them on copies of half the size.
+// It takes the first few that reach the model in twins, or all of a set with -set.
 func TestLearnedAnswersOnRealApps(t *testing.T) {
-	if *gateSet == "" {
-		t.Skip("it measures the set that -set names")
-	}
+	t.Parallel()
+	browsertest.NeedOCR(t)
+	const few = 3
 	opts, model := descry.Options{Dir: t.TempDir(), Screenshots: "never", MaxCalls: 1e6}, &modeltest.Simulated{}
 	learner := (*descry.Client)((*engine.Client)(newClient(t, opts)).Asking(model))
 	opts.ReadOnly = true
 	rerun := newClient(t, opts)
 	var asked, served, stale int
 	for _, c := range gateCases(t) {
-		if c.DPR != 2 || c.Box == nil {
+		if c.DPR != 2 || c.Box == nil || *gateSet == "" && asked == few {
 			continue
 		}
 		img, err := imagefile.Load(c.Path)
@@ -181,5 +183,9 @@ func TestLearnedAnswersOnRealApps(t *testing.T) {
 		}
 	}
 	t.Logf("SCORE served %d of %d; %d stale", served, asked, stale)
+	assert.NotZero(t, served)
+	if *gateSet == "unseen" {
+		assert.GreaterOrEqual(t, served*3, asked*2, "the figure of docs/cache.md")
+	}
 	assert.Zero(t, stale)
 }

@@ -53,7 +53,8 @@ func TestSeeOnRealApps(t *testing.T) {
 	slices.Sort(tally.times)
 	t.Logf("SCORE described %d of %d, %d by the case's own words; %d elements, %d descriptions, %d astray; median %v a screen",
 		described, present, named, tally.elements, tally.descriptions, tally.astray, tally.times[len(tally.times)/2].Round(time.Millisecond))
-	assert.GreaterOrEqual(t, described*100, present*90)
+	assert.GreaterOrEqual(t, described*100, present*98)
+	assert.GreaterOrEqual(t, named*100, present*92)
 	assert.Zero(t, tally.astray)
 }
 

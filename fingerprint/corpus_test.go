@@ -143,7 +143,8 @@ func testCorpus(t *testing.T, dpr int) {
 		}
 	}
 	t.Logf("%d answers tried on %d changed screens; served %d of the %d text and relative targets still there", learned, changed, served, present)
-	assert.GreaterOrEqual(t, 100*served, 70*present)
+	floor := map[int]int{1: 82, 2: 78}[dpr] // in percent; together, the 160 of 200 of docs/cache.md
+	assert.GreaterOrEqual(t, 100*served, floor*present)
 	for whole, s := range sizes {
 		slices.Sort(s)
 		t.Logf("whole screen %t: %d proofs, median %d bytes, largest %d", whole, len(s), s[len(s)/2], s[len(s)-1])

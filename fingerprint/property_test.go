@@ -242,5 +242,5 @@ func TestRandomScenes(t *testing.T) {
 		}
 	}
 	t.Logf("%d scenes, %d wrong answers; served %d of the %d that had a right one", *sceneCount, wrong, served, answerable)
-	assert.GreaterOrEqual(t, 100*served, 70*answerable)
+	assert.GreaterOrEqual(t, 100*served, 76*answerable)
 }

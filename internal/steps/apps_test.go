@@ -35,7 +35,7 @@ func TestRemoteDesktop(t *testing.T) {
 		"v11": {changes: state{"dialog": "", "field 1": "", "field 2": "", "Wrap around": "", "Match case": ""}, byHand: "click 812 546"},
 		"v12": {changes: state{"document": signed}},
 	}}
-	assert.GreaterOrEqual(t, a.run(t), 11)
+	assert.GreaterOrEqual(t, a.run(t), 12)
 }
 
 func TestFlutter(t *testing.T) {
@@ -58,7 +58,7 @@ func TestFlutter(t *testing.T) {
 		t.Run("semantics "+semantics, func(t *testing.T) {
 			a := app{open(t, url, descry.Options{NoFlutterSemantics: semantics == "off"}), read, outcomes}
 			require.Eventually(t, func() bool { return read()["view"] == "login" }, starting, poll)
-			assert.GreaterOrEqual(t, a.run(t), 10)
+			assert.GreaterOrEqual(t, a.run(t), 12)
 			assert.Equal(t, semantics == "on", browsertest.Eval[bool](t, a.page.Rod(), `document.querySelector('flt-semantics') !== null`))
 		})
 	}
@@ -116,5 +116,5 @@ func TestAGCharts(t *testing.T) {
 		"a9":  {changes: state{"legend 2": "1"}, byHand: "click 1088 508"},
 		"a10": {},
 	}}
-	assert.GreaterOrEqual(t, a.run(t), 9)
+	assert.GreaterOrEqual(t, a.run(t), 10)
 }

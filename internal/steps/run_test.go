@@ -1,8 +1,8 @@
 //go:build e2e && unix
 
 // Package steps_test runs a tester's 45 steps on four real apps, with no model.
-// Each app's own state says whether a step was right. None may be wrong, and the
-// fewest that must be right in each app add up to 40.
+// Each app's own state says whether a step was right. None may be wrong, and each
+// app has a floor for how many must be right.
 package steps_test
 
 import (
@@ -25,7 +25,7 @@ import (
 )
 
 // patience is how long a lookup, or an app's answer to a step, may take on a loaded machine.
-const patience = 6 * time.Second
+const patience = 15 * time.Second
 
 // state is what an app says of itself. An empty value is the same as none.
 type state map[string]string

@@ -58,7 +58,7 @@ func TestValues(t *testing.T) {
 			}
 		}
 		t.Logf("of %d: %d exact, %d unsure, %d wrong", all, exact, all-exact-wrong, wrong)
-		floor := map[string]float64{"tesseract": 0.65, "ppocr": 0.97}[engine]
+		floor := map[string]float64{"tesseract": 0.67, "ppocr": 0.975}[engine]
 		assert.GreaterOrEqual(t, float64(exact)/float64(all), floor)
 		assert.LessOrEqual(t, wrong*1000, all)
 	})
