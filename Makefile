@@ -19,7 +19,15 @@ LINTS := lint-go
 demo: setup
 	go run ./canvasdemo
 
-test: $(TESTS)
+# Two jobs at a time, since installs and most suites leave a core idle. Go's suite
+# does not, so the others wait for it.
+test:
+	@$(MAKE) --no-print-directory -j2 TOGETHER=1 $(TESTS)
+
+ifdef TOGETHER
+$(filter-out test-go,$(TESTS)): | test-go
+setup: | setup-test # apt takes a lock
+endif
 
 lint: $(LINTS)
 
@@ -38,9 +46,9 @@ setup:
 setup-test:
 	@bash scripts/setup.sh test
 
-# With CI set, a missing browser or Tesseract fails a test and never skips it.
+# With CI set, a missing browser or Tesseract fails a test and never skips it. make lint runs vet.
 test-go: setup-test $(APPS) $(PPOCR)
-	CI=true go test -tags e2e -timeout 60m ./...
+	CI=true go test -tags e2e -vet=off -timeout 60m ./...
 
 # It needs a C compiler, and builds everything a second time.
 race: setup
@@ -58,6 +66,7 @@ $(LINTER):
 	cd $* && npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
-$(PPOCR): scripts/ppocr.sh $(wildcard internal/ocr/install/helper/*.go) | setup-test
+# It runs the command too, and two builds at once would each compile everything.
+$(PPOCR): scripts/ppocr.sh $(wildcard internal/ocr/install/helper/*.go) | setup-test bin/descry
 	bash scripts/ppocr.sh $(@D)
 	@touch $@
