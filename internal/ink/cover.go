@@ -62,11 +62,12 @@ func cover(img *image.RGBA, r image.Rectangle) (*image.Gray, []uint8) {
 
 // Split returns tight boxes around the parts of text that are at least gap apart.
 func Split(img *image.RGBA, text image.Rectangle, gap int) []image.Rectangle {
+	const least = 48 // ink, of 255; less is the blur beside a letter
 	g := Cover(img, text)
 	var parts []image.Rectangle
 	for x := range text.Dx() {
 		for y := range text.Dy() {
-			if g.GrayAt(x+1, y+1).Y < 48 {
+			if g.GrayAt(x+1, y+1).Y < least {
 				continue
 			}
 			dot := image.Rect(x, y, x+1, y+1).Add(text.Min)
@@ -84,13 +85,17 @@ func Split(img *image.RGBA, text image.Rectangle, gap int) []image.Rectangle {
 // in a line: ink of its colour stands as close to it as letters do, and is no
 // taller, as a border would be.
 func Cut(img *image.RGBA, text image.Rectangle) bool {
+	const letterInk = 0.1 // the least share of the strip beside the text that a letter covers
 	_, colour := cover(img, text)
 	h := text.Dy()
 	near := pixel.Distance(colour, Background(img, text)) / 4
 	for _, x := range [2]int{text.Min.X - 1 - h/4, text.Max.X + 1} {
 		side := image.Rect(x, text.Min.Y, x+h/4, text.Max.Y)
 		over, under := image.Rect(x-h/4, side.Min.Y-3, x+h/2, side.Min.Y-2), image.Rect(x-h/4, side.Max.Y+2, x+h/2, side.Max.Y+3)
-		if share(img, side, colour, near) >= 0.1 && (share(img, over, colour, near) == 0 || share(img, under, colour, near) == 0) {
+		if share(img, side, colour, near) < letterInk {
+			continue
+		}
+		if border := share(img, over, colour, near) > 0 && share(img, under, colour, near) > 0; !border {
 			return true
 		}
 	}
@@ -99,11 +104,15 @@ func Cut(img *image.RGBA, text image.Rectangle) bool {
 
 // Alike reports whether a and b hold much the same marks, in whatever colours.
 func Alike(img *image.RGBA, a, b image.Rectangle) bool {
-	if d := a.Size().Sub(b.Size()); max(d.X, -d.X, d.Y, -d.Y) > 2 {
+	const (
+		sizeSlack = 2    // pixels; a rim of anti-aliasing on each side
+		sameMarks = 0.85 // the cosine between the two covers, at their best shift of up to a pixel
+	)
+	if d := a.Size().Sub(b.Size()); max(d.X, -d.X, d.Y, -d.Y) > sizeSlack {
 		return false
 	}
 	first, second := Cover(img, a), Cover(img, b)
-	for shift := range 9 {
+	for shift := range 3 * 3 {
 		var ab, aa, bb float64
 		for y := range first.Rect.Dy() {
 			for x := range first.Rect.Dx() {
@@ -111,59 +120,9 @@ func Alike(img *image.RGBA, a, b image.Rectangle) bool {
 				ab, aa, bb = ab+p*q, aa+p*p, bb+q*q
 			}
 		}
-		if ab > 0.85*math.Sqrt(aa*bb) {
+		if ab > sameMarks*math.Sqrt(aa*bb) {
 			return true
 		}
 	}
 	return false
-}
-
-// Style is how a run of text is set.
-type Style struct {
-	size   float64 // pixels from the top to the baseline
-	weight float64 // mean width of a stroke, in pixels
-	colour []uint8
-}
-
-// StyleOf measures the text in r.
-func StyleOf(img *image.RGBA, r image.Rectangle) Style {
-	g, colour := cover(img, r)
-	rows := make([]float64, g.Rect.Dy())
-	var mass, outline float64
-	for y := 1; y < len(rows); y++ {
-		for x := 1; x < g.Rect.Dx(); x++ {
-			v := float64(g.GrayAt(x, y).Y)
-			rows[y] += v
-			outline += math.Hypot(v-float64(g.GrayAt(x-1, y).Y), v-float64(g.GrayAt(x, y-1).Y))
-		}
-		mass += rows[y]
-	}
-	baseline := len(rows) - 1
-	for baseline > 0 && rows[baseline]*float64(len(rows)) < mass*0.75 {
-		baseline--
-	}
-	return Style{float64(baseline), 2 * mass / max(outline, 1), colour}
-}
-
-// Rivals reports whether s is in the colour of t and is about as large and as
-// bold, or more so, as the next heading is and the text under a heading is not.
-func (s Style) Rivals(t Style) bool {
-	return s.size >= min(t.size*0.85, t.size-1) && s.weight >= t.weight*0.82 && s.SameColour(t)
-}
-
-// SameColour reports whether s and t are in much the same colour.
-func (s Style) SameColour(t Style) bool { return pixel.Distance(s.colour, t.colour) <= 48 }
-
-// Matches reports whether s and t could be two lines of one label. A line with
-// no tall letters measures a third smaller than one with some.
-func (s Style) Matches(t Style) bool {
-	return min(s.size, t.size) >= 0.65*max(s.size, t.size) && min(s.weight, t.weight) >= 0.85*max(s.weight, t.weight) && s.SameColour(t)
-}
-
-// Outranks reports whether s is plainly larger or bolder than t, as a heading is.
-func (s Style) Outranks(t Style) bool { return s.size >= 1.15*t.size || s.weight >= 1.3*t.weight }
-
-// Equals reports whether s and t have one size, weight and colour.
-func (s Style) Equals(t Style) bool {
-	return math.Abs(s.size-t.size) <= 0.08*t.size && s.Rivals(t) && t.Rivals(s)
 }

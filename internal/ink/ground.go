@@ -157,14 +157,18 @@ func (g *Ground) flood(start image.Point) {
 
 // reachOf returns the area in which the outline of a label has to close.
 func reachOf(f *coords.Frame, label image.Rectangle) image.Rectangle {
-	const tallest = 24 // CSS pixels of text that count
-	reach := image.Pt(30, 9).Mul(min(label.Dy(), int(tallest*max(1, f.Scale()))))
+	const (
+		tallest             = 24    // CSS pixels of text that count
+		sideways, upAndDown = 30, 9 // heights of the text
+	)
+	reach := image.Pt(sideways, upAndDown).Mul(min(label.Dy(), int(tallest*max(1, f.Scale()))))
 	return image.Rectangle{label.Min.Sub(reach), label.Max.Add(reach)}
 }
 
 // Outline returns the button, cell or outlined shape that closely encloses a
 // label, whatever else it holds.
 func (g *Ground) Outline(label image.Rectangle) (Surface, bool) {
+	const tall = 5 // heights of the label
 	s, screen := g.Around(label), g.frame.Image.Rect
 	b := s.Box
 	if !label.In(b) || !b.In(reachOf(g.frame, label).Inset(1)) || b.Dx() == screen.Dx() || b.Dy() == screen.Dy() {
@@ -172,7 +176,7 @@ func (g *Ground) Outline(label image.Rectangle) (Surface, bool) {
 	}
 	// A label that is off centre in a tall area merely lies among other things' lines.
 	off := pixel.Center(b).Sub(pixel.Center(label))
-	if b.Dy() > 5*label.Dy() && pixel.Abs(off.X) > label.Dy() {
+	if b.Dy() > tall*label.Dy() && pixel.Abs(off.X) > label.Dy() {
 		return Surface{}, false
 	}
 	return s, true

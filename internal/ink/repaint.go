@@ -18,12 +18,13 @@ const (
 // Repainted reports whether r shows the same marks on two frames of one size,
 // in whatever colours. A bare shape has only its colour to be known by.
 func Repainted(a, b *coords.Frame, r image.Rectangle) bool {
+	const outline = 3 // CSS pixels
 	step := func(img *image.RGBA, x, y int) int {
 		p := at(img, x, y)
 		return max(pixel.Distance(p, at(img, x+1, y)), pixel.Distance(p, at(img, x, y+1)))
 	}
 	// Hover draws outlines and selections along a thing's edge.
-	inner := r.Inset(min(int(3*a.Scale()), r.Dx()/4, r.Dy()/4))
+	inner := r.Inset(min(int(outline*a.Scale()), r.Dx()/4, r.Dy()/4))
 	marked, shade := false, 0
 	for y := r.Min.Y - 1; y < r.Max.Y; y++ {
 		for x := r.Min.X - 1; x < r.Max.X; x++ {

@@ -11,6 +11,10 @@ import (
 // background. The inside of a shape of one colour counts if r roughly frames
 // the shape, or if the shape is small beside the screen, as a bar or button is.
 func Drawn(f *coords.Frame, r image.Rectangle) bool {
+	const (
+		roughFrame  = 4  // the area of a shape, in that of an r which frames it
+		smallShapes = 16 // how many of them fit on the screen
+	)
 	img := f.Image
 	if r = r.Intersect(img.Rect); r.Empty() {
 		return false
@@ -22,13 +26,14 @@ func Drawn(f *coords.Frame, r image.Rectangle) bool {
 	if b.Dx() == img.Rect.Dx() || b.Dy() == img.Rect.Dy() {
 		return false
 	}
-	return pixel.Area(b) <= max(4*pixel.Area(r), pixel.Area(img.Rect)/16)
+	return pixel.Area(b) <= max(roughFrame*pixel.Area(r), pixel.Area(img.Rect)/smallShapes)
 }
 
 // Aim returns a point that hits the thing in r. That is the centre, unless it
 // is bare background, as in an unfilled rectangle, a ring or the bend of an
 // arrow; then it is the ink nearest to the centre.
 func Aim(f *coords.Frame, r image.Rectangle) image.Point {
+	const largestIcon = 40 // CSS pixels
 	img, mid := f.Image, pixel.Center(r)
 	if r = r.Intersect(img.Rect); !mid.In(r) {
 		return mid
@@ -36,7 +41,7 @@ func Aim(f *coords.Frame, r image.Rectangle) image.Point {
 	ground := Background(img, r.Inset(-2))
 	inked := func(x, y int) bool { return pixel.Distance(at(img, x, y), ground) > faint }
 	// Icons and words have gaps, but they are hit anywhere in their box.
-	if inked(mid.X, mid.Y) || float64(max(r.Dx(), r.Dy())) <= 40*f.Scale() {
+	if inked(mid.X, mid.Y) || float64(max(r.Dx(), r.Dy())) <= largestIcon*f.Scale() {
 		return mid
 	}
 	best, least := mid, -1
