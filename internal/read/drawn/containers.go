@@ -57,6 +57,7 @@ func (b *builder) about(scope query.Scope, areas []region.Region) []scene.ID {
 // containers adds the rows, columns or panels that a scope's label names.
 // A title that heads too little is no target, as a tab or a menu's button is not.
 func (b *builder) containers(scope query.Scope, kind query.Kind, target bool) []scene.ID {
+	const oneLine, fewLines = 3, 6 // heights of the title; an area under them has room for no more
 	var ids []scene.ID
 	for _, spot := range b.titles(scope.Label, kind) {
 		area, ok := b.headedBy(spot.Box, kind)
@@ -67,7 +68,7 @@ func (b *builder) containers(scope query.Scope, kind query.Kind, target bool) []
 			area.Guessed = scope.Kind != query.Row
 		}
 		h := spot.Box.Dy()
-		slight := area.Box.Dy() < 3*h || len(b.Inside(area.Box)) < 2 && area.Box.Dy() < 6*h
+		slight := area.Box.Dy() < oneLine*h || len(b.Inside(area.Box)) < 2 && area.Box.Dy() < fewLines*h
 		if target && slight && !kind.In(query.Row, query.Column) {
 			area.Box, spot.Doubtful = spot.Box, spot.Doubtful || !kind.In(query.Menu, query.Panel)
 		}
@@ -78,7 +79,10 @@ func (b *builder) containers(scope query.Scope, kind query.Kind, target bool) []
 
 // listsOf adds the lists whose every line speaks of a reading's label, as those of "the customer list" may.
 func (b *builder) listsOf(r query.Reading) (ids []scene.ID) {
-	const fewest = 3 // lines
+	const (
+		fewest = 3    // lines
+		most   = 0.75 // of its lines, since OCR may misread one
+	)
 	if r.Kind != query.List || !r.Own {
 		return nil
 	}
@@ -86,8 +90,7 @@ func (b *builder) listsOf(r query.Reading) (ids []scene.ID) {
 	for _, item := range items {
 		list, stacked := b.Around(item.Box, query.List)
 		speaking := those(items, func(l text.Run) bool { return list.Has(l.Box) })
-		// Most, since OCR may misread one.
-		if !stacked || len(speaking) < fewest || 4*len(speaking) < 3*len(b.Inside(list.Box)) {
+		if !stacked || len(speaking) < fewest || ink.Ratio(len(speaking), len(b.Inside(list.Box))) < most {
 			continue
 		}
 		if !slices.ContainsFunc(ids, func(id scene.ID) bool { return b.rect(id).Overlaps(list.Box) }) {

@@ -46,10 +46,11 @@ func (r *Reader) Contents(ctx context.Context, f *coords.Frame, areas ...image.R
 
 // writable reports whether a mark may as well be a character or a word, and so must be read as one.
 func writable(f *coords.Frame, m mark.Mark) bool {
-	const smallestIcon = 11 // CSS pixels; an unnamed mark under it may be a point and a digit
-	const noText = 0.01     // a probability
-	class, w, h := m.Guesses[0].Class, m.Box.Dx(), m.Box.Dy()
-	square := w*3 <= h*4 && h*5 <= w*6
+	const smallestIcon = 11                    // CSS pixels; an unnamed mark under it may be a point and a digit
+	const noText = 0.01                        // a probability
+	const narrowest, widest = 5.0 / 6, 4.0 / 3 // heights; a letter is narrower, and a word wider
+	class, aspect := m.Guesses[0].Class, ink.Ratio(m.Box.Dx(), m.Box.Dy())
+	square := narrowest <= aspect && aspect <= widest
 	unnamedIcon := class == mark.Other && f.Box(m.Box).H >= smallestIcon && m.Chance(mark.Text) < noText
 	pictured := class == "dots" || square && (class == "close" || unnamedIcon)
 	return letterlike(class) && !pictured

@@ -67,8 +67,10 @@ func (b *builder) iconsBy(r query.Reading, spots []text.Spot) []scene.ID {
 	return ids
 }
 
+// illustrates reports whether an icon stands close before a label, or close over it.
 func illustrates(icon, label image.Rectangle) bool {
-	gap, reach := ink.Gap(icon, label), max(icon.Dy(), label.Dy())*3/2
+	const furthest = 150 // percent of the height of the taller
+	gap, reach := ink.Gap(icon, label), max(icon.Dy(), label.Dy())*furthest/100
 	before := ink.Level(icon, label) && icon.Max.X <= label.Min.X && gap.X <= reach
 	over := ink.Centred(icon, label) && icon.Max.Y <= label.Min.Y && gap.Y <= reach
 	return before || over

@@ -93,9 +93,11 @@ func (b *builder) fieldOf(spot text.Spot) (region.Control, bool) {
 		if !ok || c.Doubtful || caption.Doubtful || c.Kinds[query.Field] == scene.RuledOut || caption.Place >= region.Within {
 			return false
 		}
-		tight := caption.Place == region.Over && ink.Gap(spot.Box, c.Box).Y <= 2*h && pixel.Abs(spot.Box.Min.X-c.Box.Min.X) <= h/3
+		flush := pixel.Abs(spot.Box.Min.X-c.Box.Min.X) <= h/3 // but for the side bearing of a letter
+		tight := caption.Place == region.Over && flush && ink.Gap(spot.Box, c.Box).Y <= 2*h
+		prompts := strings.TrimRight(spot.Text, ":：*") != spot.Text
 		link := ink.TintOf(img, spot.Box).Coloured()
-		return tight && c.Framed && !link || strings.TrimRight(spot.Text, ":：*") != spot.Text
+		return tight && c.Framed && !link || prompts
 	})
 	if len(found) != 1 || spot.InProse {
 		return region.Control{}, false

@@ -25,15 +25,15 @@ func onChips(img *image.RGBA, line image.Rectangle, plates []ink.Plate) []image.
 	}
 	slices.SortFunc(chips, func(a, b ink.Plate) int { return a.Box.Min.X - b.Box.Min.X })
 	first, last := chips[0].Box, chips[len(chips)-1].Box
-	const rim = 2      // pixels
-	const wideChip = 5 // half heights
+	const rim = 2        // pixels
+	const wideChip = 2.5 // heights
 	before := image.Rect(line.Min.X, line.Min.Y, first.Min.X-rim, line.Max.Y)
 	after := image.Rect(last.Max.X+rim, line.Min.Y, line.Max.X, line.Max.Y)
 	preceded, followed := first.Min.X-line.Min.X > 2*line.Dy(), line.Max.X-last.Max.X > 2*line.Dy()
 	switch {
 	case preceded && followed, !preceded && !followed && len(chips) < 2: // code in a sentence, or a button
 		return nil
-	case followed && 2*first.Dx() < wideChip*first.Dy(): // the inside of a letter, or an avatar
+	case followed && ink.Ratio(first.Dx(), first.Dy()) < wideChip: // the inside of a letter, or an avatar
 		return nil
 	case preceded:
 		boxes = between(img, before, nil)

@@ -19,6 +19,9 @@ import (
 // tilted is the angle, in radians, from which a line is not level.
 const tilted = 0.1
 
+// bandRim is the pixels of background kept around a levelled band.
+const bandRim = 2
+
 // detected is such a line, in each look.
 type detected [ocr.Looks]Run
 
@@ -65,8 +68,11 @@ func (s *Sheet) detected(ctx context.Context) ([]detected, error) {
 
 // hasRead reports whether a band adds nothing: it is as short as one character, or runs of the sheet fill it.
 func (s *Sheet) hasRead(b ocr.Band) bool {
-	const filled = 0.5 // of its length
-	if b.Length < 1.5*b.Height {
+	const (
+		filled       = 0.5 // of its length
+		oneCharacter = 1.5 // heights
+	)
+	if b.Length < oneCharacter*b.Height {
 		return true
 	}
 	box, read := boundsOf(b), 0
@@ -90,7 +96,7 @@ func (s *Sheet) readBands(ctx context.Context, bands []ocr.Band) ([]detected, er
 		}
 		for _, b.Angle = range angles {
 			level := levelled(s.Frame.Image, b)
-			cover := ink.Cover(level, level.Rect.Inset(2))
+			cover := ink.Cover(level, level.Rect.Inset(bandRim))
 			for look := range ocr.Looks {
 				strips = append(strips, ocr.Strip{Ink: cover, Look: look})
 			}
@@ -125,7 +131,7 @@ func boundsOf(b ocr.Band) image.Rectangle {
 // levelled returns the picture in a band, turned so that it runs from left to right.
 func levelled(img *image.RGBA, b ocr.Band) *image.RGBA {
 	const zoom = 2 // turning blurs small letters less
-	out := image.NewRGBA(image.Rect(0, 0, int(zoom*b.Length)+4, int(zoom*b.Height)+4))
+	out := image.NewRGBA(image.Rect(0, 0, int(zoom*b.Length)+2*bandRim, int(zoom*b.Height)+2*bandRim))
 	draw.Draw(out, out.Rect, image.NewUniform(img.At(int(b.X), int(b.Y))), image.Point{}, draw.Src)
 	sin, cos := zoom*math.Sin(b.Angle), zoom*math.Cos(b.Angle)
 	x, y := float64(out.Rect.Dx())/2, float64(out.Rect.Dy())/2

@@ -86,9 +86,10 @@ func (s *Sheet) wholeLines(area image.Rectangle) []Line {
 
 // setAsALetter reports whether an icon is as high as a text and as close to it as its own letters are.
 func (s *Sheet) setAsALetter(icon Run) bool {
+	const slack = 0.25 // of the text's height, for both
 	return slices.ContainsFunc(s.Runs, func(l Run) bool {
 		h, gap := l.Box.Dy(), ink.Gap(l.Box, icon.Box)
-		return !l.icon && gap.Y < 0 && gap.X*4 <= h && pixel.Abs(icon.Box.Dy()-h)*4 <= h
+		return !l.icon && gap.Y < 0 && ink.Ratio(max(gap.X, pixel.Abs(icon.Box.Dy()-h)), h) <= slack
 	})
 }
 

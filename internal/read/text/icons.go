@@ -98,7 +98,7 @@ func (icon Icon) in(l Line) bool {
 }
 
 // outsized reports whether the icon is much lower than the characters of l.
-func (icon Icon) outsized(l Line) bool { return icon.Box.Dy()*3 < l.Box.Dy()*2 }
+func (icon Icon) outsized(l Line) bool { return ink.Ratio(icon.Box.Dy(), l.Box.Dy()) < ink.LowLetters }
 
 // between returns a tight box around each stretch of line that the icons leave.
 func between(img *image.RGBA, line image.Rectangle, icons []Icon) []image.Rectangle {

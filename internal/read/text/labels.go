@@ -30,7 +30,7 @@ func (s *Sheet) look(ctx context.Context, labels []string) error {
 				s.labels[label].spots = append(s.labels[label].spots, Spot{Line: title, Doubtful: l.Confidence < Clear})
 			case l.says(want), l.near(want), s.twin(l, seen):
 				suspects[label], boxes = append(suspects[label], l), append(boxes, l.Box)
-			case l.Confidence < 0.6 && l.fits(label) && (l.wordy() || length(want) <= 2), l.transcribes(label):
+			case l.hides(label), l.transcribes(label):
 				suspects[label], boxes = append(suspects[label], l), append(boxes, l.Box)
 			}
 		}
@@ -47,14 +47,21 @@ func (s *Sheet) look(ctx context.Context, labels []string) error {
 	return nil
 }
 
+// hides reports whether l could not be read, and has room for the folded label.
+func (l Run) hides(label string) bool {
+	const iconSized = 2 // characters; a label this short is not wordy
+	return l.Confidence < legible && l.fits(label) && (l.wordy() || length(key(label)) <= iconSized)
+}
+
 // counted returns the place of the key want in l, if all that follows it is a
 // count that stands off in another colour, as in "Inbox 3".
 func (s *Sheet) counted(l Run, want string) image.Rectangle {
+	const longest = 3 // digits
 	count, ok := strings.CutPrefix(l.keys[0], want)
-	if !ok || count == "" || len(count) > 3 || digits(count) != count || hasDigit(want) {
+	if !ok || count == "" || len(count) > longest || digits(count) != count || hasDigit(want) {
 		return image.Rectangle{}
 	}
-	parts := ink.Split(s.Frame.Image, l.Box, l.Box.Dy()*3/5)
+	parts := apart(s.Frame.Image, l.Box)
 	if len(parts) != 2 || parts[1].Dx() > len(count)*l.Box.Dy() || ink.StyleOf(s.Frame.Image, parts[0]).SameColour(ink.StyleOf(s.Frame.Image, parts[1])) {
 		return image.Rectangle{}
 	}
@@ -86,7 +93,8 @@ func (s *Sheet) weigh(label string, suspects []Run, opinions [][]Line) {
 			// A run that is too long for the label has more in it than was read.
 			found.spots = append(found.spots, Spot{Line: best.Line, Doubtful: verdict == unsure || l.outruns(label)})
 		case illegible:
-			if unread = append(unread, l); l.wordy() {
+			unread = append(unread, l)
+			if l.wordy() {
 				found.murky = l.Box
 			}
 		}
@@ -114,63 +122,4 @@ func (s *Sheet) weigh(label string, suspects []Run, opinions [][]Line) {
 		found.spots[i].InProse = s.isPart(p.Box)
 	}
 	ink.Sort(found.spots, func(p Spot) image.Rectangle { return p.Box })
-}
-
-// verdict is what several readings of one line say of a label.
-type verdict int
-
-const (
-	different verdict = iota
-	same
-	unsure
-	illegible
-)
-
-// vote judges whether readings of one line show the key want, and returns the best of them.
-func vote(want string, reads []Run) (Run, verdict) {
-	slices.SortStableFunc(reads, func(a, b Run) int { return int(1000 * (b.Confidence - a.Confidence)) })
-	others := slices.DeleteFunc(slices.Clone(reads), func(l Run) bool { return l.says(want) })
-	if hits := len(reads) - len(others); hits > 0 {
-		best := reads[slices.IndexFunc(reads, func(l Run) bool { return l.says(want) })]
-		against := 0.0
-		if len(others) > 0 {
-			against = others[0].Confidence
-		}
-		switch {
-		case length(want) == 1 && best.Confidence < Clear: // icons read as letters
-		case hits == len(reads) && best.Confidence >= 0.3,
-			hits > len(others) && best.Confidence >= 0.6 && (against < best.Confidence && !hasDigit(want) || against < Clear),
-			best.Confidence >= 0.9 && against < 0.6:
-			return best, same
-		case best.Confidence < 0.6 && against >= 0.9:
-			return others[0], different
-		}
-		return best, unsure
-	}
-	best := reads[0]
-	agreed := slices.ContainsFunc(reads[1:], func(l Run) bool { return slices.ContainsFunc(best.keys, l.says) })
-	switch {
-	case otherNumber(want, reads):
-		return best, different
-	case best.Confidence >= 0.93, best.Confidence >= 0.7 && agreed && !best.resembles(want) && (hasDigit(want) || !best.near(want)):
-		return best, different
-	case best.near(want) && (best.Confidence < 0.9 || !agreed || best.resembles(want)):
-		return best, unsure
-	case best.Confidence < 0.6:
-		return best, illegible
-	}
-	return best, different
-}
-
-// otherNumber reports whether all the readings, however unsure, end in one number that want does not end in.
-func otherNumber(want string, reads []Run) bool {
-	const shortest = 3 // digits
-	tail := func(s string) string {
-		d := digits(s)
-		return d[max(len(d)-shortest, 0):]
-	}
-	number := tail(reads[0].keys[0])
-	dissents := func(l Run) bool { return tail(l.keys[0]) != number }
-	long := len(number) == shortest && len(tail(want)) == shortest
-	return long && len(reads) > 2 && number != tail(want) && !slices.ContainsFunc(reads, dissents)
 }

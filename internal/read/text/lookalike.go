@@ -73,8 +73,9 @@ func (s shaped) lettersOf(i int) []ink.Letter {
 
 // suits reports whether l could be the ink of c. That of two that touch, or of one that broke up, could not.
 func (b body) suits(c rune, l ink.Letter) bool {
-	low := l.Box.Dy()*3 < b.height()*2
-	wide := l.Box.Dx()*10 > b.height()*13 && !strings.ContainsRune("MW", c)
+	size := max(b.height(), 0) // on a slant, the foot may be over the top
+	low := ink.Ratio(l.Box.Dy(), size) < ink.LowLetters
+	wide := ink.Ratio(l.Box.Dx(), size) > ink.WidestLetter && !strings.ContainsRune("MW", c)
 	if unicode.IsDigit(c) || unicode.IsUpper(c) {
 		return !low && !wide
 	}
@@ -218,7 +219,7 @@ func (s shaped) lostSign() string {
 		if strings.ContainsRune(".,-−–—·_~", c) {
 			drawn--
 		} else if c == '…' {
-			drawn -= 3
+			drawn -= len("...")
 		}
 	}
 	if drawn > 0 {

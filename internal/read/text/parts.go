@@ -83,9 +83,19 @@ func wideGaps(words []Word, h int) []bool {
 	return wide
 }
 
+// apart returns the pieces of a line between gaps that are wider than a blank.
+func apart(img *image.RGBA, line image.Rectangle) []image.Rectangle {
+	const wideGap = 60 // percent of the line's height
+	return ink.Split(img, line, line.Dy()*wideGap/100)
+}
+
 // placed returns the words of l with their sides moved to the gaps in its ink.
 func (s *Sheet) placed(l Run) []Word {
-	pieces := ink.Split(s.Frame.Image, l.Box, max(2, l.Box.Dy()/5))
+	const (
+		narrowestBlank = 2 // pixels
+		blanksToHeight = 5 // a narrower gap is one between letters
+	)
+	pieces := ink.Split(s.Frame.Image, l.Box, max(narrowestBlank, l.Box.Dy()/blanksToHeight))
 	words := slices.Clone(l.Words)
 	for i, w := range words {
 		var box image.Rectangle

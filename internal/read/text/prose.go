@@ -12,10 +12,13 @@ import (
 
 // sentences returns the screen's lines, joined across the wide blanks of terminal output.
 func (s *Sheet) sentences() []Line {
+	const widestBlank = 2 // heights
+	follows := func(a, b image.Rectangle) bool {
+		return ink.Level(a, b) && ink.Gap(a, b).X <= widestBlank*max(a.Dy(), b.Dy()) && !ink.Walled(s.Frame.Image, a, b)
+	}
 	var joined []Line
 	for _, l := range s.Runs {
-		if n := len(joined) - 1; n >= 0 && ink.Level(joined[n].Box, l.Box) &&
-			ink.Gap(joined[n].Box, l.Box).X <= 2*max(joined[n].Box.Dy(), l.Box.Dy()) && !ink.Walled(s.Frame.Image, joined[n].Box, l.Box) {
+		if n := len(joined) - 1; n >= 0 && follows(joined[n].Box, l.Box) {
 			joined[n] = Join(joined[n], l.Line)
 		} else {
 			joined = append(joined, l.Line)
@@ -52,6 +55,13 @@ func phrases(sentence Line, label string, test func(Run, string) bool) []Line {
 	return found
 }
 
+// prose reports whether a folded line is too long for a label.
+func prose(folded string) bool {
+	const words, letters, hanCharacters = 4, 24, 10 // the fewest in a sentence; any one is enough
+	n := length(folded)
+	return len(strings.Fields(folded)) >= words || n >= letters || HasHan(folded) && n >= hanCharacters
+}
+
 // InProse returns the places where label is a run of whole words in a longer
 // line. Short lines and those on buttons are labels, which match whole or not at all.
 func (s *Sheet) InProse(ctx context.Context, label string) ([]Spot, error) {
@@ -59,11 +69,12 @@ func (s *Sheet) InProse(ctx context.Context, label string) ([]Spot, error) {
 	var boxes []image.Rectangle
 	for _, sentence := range s.sentences() {
 		folded := query.Fold(sentence.Text)
-		long := len(strings.Fields(folded)) >= 4 || length(folded) >= 24 || HasHan(folded) && length(folded) >= 10
-		if !long && key(folded) != key(label) || len(phrases(sentence, label, Run.near)) == 0 {
+		if !prose(folded) && key(folded) != key(label) || len(phrases(sentence, label, Run.near)) == 0 {
 			continue
 		}
-		if shape, ok := s.Ground.Shape(sentence.Box); !ok || !ink.Centred(shape, sentence.Box) && shape.Dx() > sentence.Box.Dx()*2 {
+		shape, enclosed := s.Ground.Shape(sentence.Box)
+		onButton := enclosed && (ink.Centred(shape, sentence.Box) || shape.Dx() <= sentence.Box.Dx()*2)
+		if !onButton {
 			sentences, boxes = append(sentences, sentence), append(boxes, sentence.Box)
 		}
 	}

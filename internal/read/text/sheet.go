@@ -144,30 +144,42 @@ func (s *Sheet) Doubt(label string, whole bool) string {
 
 // legible reports whether most of the text was read, and is in the script of label.
 func (s *Sheet) legible(label string) bool {
+	const most = 0.75 // of the runs
+	if len(s.Text) == 0 {
+		return true
+	}
 	read := 0
 	for _, l := range s.Text {
 		if l.Confidence >= legible {
 			read++
 		}
 	}
-	inScript := len(s.Text) == 0 || !HasHan(label) || slices.ContainsFunc(s.Text, func(l Run) bool { return HasHan(l.Text) })
-	return read*4 >= len(s.Text)*3 && inScript
+	inScript := !HasHan(label) || slices.ContainsFunc(s.Text, func(l Run) bool { return HasHan(l.Text) })
+	return ink.Ratio(read, len(s.Text)) >= most && inScript
 }
+
+// telling is the fewest characters from which a likeness between two texts is more than chance.
+const telling = 3
 
 // mistakable reports whether l is one letter away from label. In an unusual
 // font, Tesseract can be sure of the same wrong letter at every size.
 func (l Run) mistakable(label string) bool {
 	want := key(label)
-	return length(want) >= 3 && (l.resembles(want) || digits(l.Folded) == digits(label) && query.Distance(l.keys[0], want) == 1)
+	return length(want) >= telling && (l.resembles(want) || digits(l.Folded) == digits(label) && query.Distance(l.keys[0], want) == 1)
 }
 
 // suggests reports whether l could be what a person calls label: it contains
 // the label or abbreviates it, as "Mar" does "March".
 func (l Run) suggests(label string) bool {
-	want := key(label)
-	if hasDigit(label) {
-		return query.Within(label, l.Folded) || length(l.Folded) >= 3 && l.Folded == digits(label)
+	if query.Within(label, l.Folded) {
+		return true
 	}
-	return query.Within(label, l.Folded) || length(want) >= 4 && strings.Contains(l.keys[0], want) ||
-		length(l.Folded) >= 3 && !strings.Contains(label, " ") && !HasHan(label) && strings.HasPrefix(label, l.Folded)
+	if hasDigit(label) {
+		return length(l.Folded) >= telling && l.Folded == digits(label)
+	}
+	want := key(label)
+	contains := length(want) > telling && strings.Contains(l.keys[0], want)
+	oneWord := !strings.Contains(label, " ") && !HasHan(label)
+	abbreviates := oneWord && length(l.Folded) >= telling && strings.HasPrefix(label, l.Folded)
+	return contains || abbreviates
 }

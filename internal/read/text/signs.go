@@ -28,7 +28,7 @@ func bodyOf(letters []ink.Letter) body {
 	}
 	var tops, feet []int
 	for _, l := range letters {
-		if l.Box.Dy()*3 >= tallest*2 {
+		if ink.Ratio(l.Box.Dy(), tallest) >= ink.LowLetters {
 			tops, feet = append(tops, l.Box.Min.Y), append(feet, l.Box.Max.Y)
 		}
 	}
@@ -43,15 +43,18 @@ func bodyOf(letters []ink.Letter) body {
 // sign returns '.', ',' or '-' if l has the size and the place of one, and otherwise 0.
 func (b body) sign(l ink.Letter) rune {
 	w, h, size := l.Box.Dx(), l.Box.Dy(), b.height()
-	low := (l.Box.Min.Y-b.top)*5 >= size*3
+	drop := l.Box.Min.Y - b.top
+	point := drop*5 >= size*3 && w*2 <= size+1 // narrow, and in the lowest two fifths
+	flat := h*3 <= size+1 && w > h
+	midway := drop*3 >= size && l.Box.Max.Y < b.foot // under the top third, and off the line
 	switch {
 	case l.Parts > 1:
 		return 0
-	case low && w*2 <= size+1 && l.Box.Max.Y > b.foot && h > 1:
+	case point && l.Box.Max.Y > b.foot && h > 1:
 		return ','
-	case low && w*2 <= size+1 && l.Box.Max.Y == b.foot:
+	case point && l.Box.Max.Y == b.foot:
 		return '.'
-	case h*3 <= size+1 && w > h && l.Box.Max.Y < b.foot && (l.Box.Min.Y-b.top)*3 >= size:
+	case flat && midway:
 		return '-'
 	}
 	return 0

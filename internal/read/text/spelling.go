@@ -98,9 +98,10 @@ func withoutAccents(s string) string {
 // near reports whether l could be a misreading of the key want. The less sure
 // the reading, the more it may differ.
 func (l Run) near(want string) bool {
+	const perMistake = 3 // characters, in a reading that is not clear
 	slack := 1
 	if l.Confidence < Clear {
-		slack = max(1, length(want)/3)
+		slack = max(1, length(want)/perMistake)
 	}
 	if d := length(l.keys[0]) - length(want); max(d, -d) > slack+1 {
 		return false
@@ -129,12 +130,18 @@ func (l Run) aspect() float64 { return float64(l.Box.Dx()) / float64(l.Box.Dy())
 
 // widths returns the range of a folded label's width, in heights.
 func widths(label string) (narrowest, widest float64) {
-	widest = 0.5
+	// The width of a character over all fonts, in heights.
+	const (
+		narrowHan, wideHan       = 0.8, 1.3
+		narrowLetter, wideLetter = 0.3, 1.1
+		ends                     = 0.5 // what a box may take in beside the characters
+	)
+	widest = ends
 	for _, r := range label {
 		if HasHan(string(r)) {
-			narrowest, widest = narrowest+0.8, widest+1.3
+			narrowest, widest = narrowest+narrowHan, widest+wideHan
 		} else {
-			narrowest, widest = narrowest+0.3, widest+1.1
+			narrowest, widest = narrowest+narrowLetter, widest+wideLetter
 		}
 	}
 	return narrowest, widest
@@ -145,7 +152,10 @@ func (l Run) wordy() bool {
 	if l.icon {
 		return false
 	}
-	return l.Box.Dx() > 2*l.Box.Dy() || l.Confidence >= 0.6 && (length(l.keys[0]) >= 2 || l.Confidence >= 0.9 && hasDigit(l.Text))
+	long := l.Box.Dx() > 2*l.Box.Dy()
+	word := l.Confidence >= legible && length(l.keys[0]) > 1
+	digit := l.Confidence >= sure && hasDigit(l.Text)
+	return long || word || digit
 }
 
 // Numeric reports whether l has digits and no letters.

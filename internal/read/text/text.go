@@ -8,9 +8,7 @@ import (
 	"image"
 	"math"
 	"slices"
-	"strings"
 	"sync"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/descry/descry/coords"
@@ -19,11 +17,21 @@ import (
 	"github.com/descry/descry/internal/pixel"
 )
 
-// Clear is the confidence from which a reading is seldom wrong.
-const Clear = 0.85
-
-// legible is the confidence under which a reading is more often wrong than right.
-const legible = 0.6
+// The confidence of a reading, from 0 to 1.
+const (
+	// glimpsed is enough for a label that every look reads alike.
+	glimpsed = 0.3
+	// legible is that under which a reading is more often wrong than right.
+	legible = 0.6
+	// probable is enough for a reading that something else bears out.
+	probable = 0.7
+	// Clear is that from which a reading is seldom wrong.
+	Clear = 0.85
+	// sure is enough to overrule readings that are not legible.
+	sure = 0.9
+	// certain needs no second opinion.
+	certain = 0.93
+)
 
 // maxRegions bounds the work on a picture that is all texture.
 const maxRegions = 5000
@@ -69,7 +77,8 @@ type Word struct {
 func (r *Reader) Read(ctx context.Context, f *coords.Frame, area image.Rectangle, hint string) ([]Line, error) {
 	lines, err := r.Survey(ctx, f, ink.Lines(f), area, hint)
 	return slices.DeleteFunc(lines, func(l Line) bool {
-		return l.Text == "" || l.Confidence < 0.6 && l.Box.Dx() < 2*l.Box.Dy() && !HasHan(l.Text)
+		mark := l.Confidence < legible && l.Box.Dx() < 2*l.Box.Dy() && !HasHan(l.Text)
+		return l.Text == "" || mark
 	}), err
 }
 
@@ -77,9 +86,13 @@ func (r *Reader) Read(ctx context.Context, f *coords.Frame, area image.Rectangle
 func (r *Reader) Survey(ctx context.Context, f *coords.Frame, runs []image.Rectangle, area image.Rectangle, hint string) ([]Line, error) {
 	var jobs []job
 	for _, box := range runs {
-		if part := box.Intersect(area); pixel.Center(box).In(area) && part.Dx()+2*box.Dy() >= box.Dx() {
+		part := box.Intersect(area)
+		nearlyWhole := pixel.Center(box).In(area) && part.Dx()+2*box.Dy() >= box.Dx()
+		someLetters := part.Dx() >= box.Dy() && part.Dy()*2 > box.Dy()
+		switch {
+		case nearlyWhole:
 			jobs = append(jobs, job{box: box})
-		} else if part.Dx() >= box.Dy() && part.Dy()*2 > box.Dy() {
+		case someLetters:
 			jobs = append(jobs, job{box: image.Rect(part.Min.X, box.Min.Y, part.Max.X, box.Max.Y)})
 		}
 	}
@@ -98,65 +111,13 @@ func (r *Reader) Survey(ctx context.Context, f *coords.Frame, runs []image.Recta
 	return rejoin(f, lines), nil
 }
 
-// addChinese replaces the lines that read better as Chinese. Chinese has no
-// blanks, so a line with gaps in it is several labels.
-func (r *Reader) addChinese(ctx context.Context, f *coords.Frame, lines []Line) ([]Line, error) {
-	var jobs []job
-	counts := make([]int, len(lines)) // of jobs: the whole line, and then its parts
-	for i, l := range lines {
-		// Characters can pass for a few capitals.
-		if l.Confidence < Clear || l.Confidence < 0.93 && strings.TrimFunc(l.Text, unicode.IsUpper) == "" {
-			boxes := append([]image.Rectangle{l.Box}, spaced(f.Image, l.Box)...)
-			for _, box := range boxes {
-				jobs = append(jobs, job{box: box})
-			}
-			counts[i] = len(boxes)
-		}
-	}
-	chinese, err := r.read(ctx, f.Image, jobs, "chi_sim")
-	if err != nil {
-		return lines, err
-	}
-	var out []Line
-	for i, l := range lines {
-		reads := chinese[:counts[i]]
-		chinese = chinese[counts[i]:]
-		switch {
-		case len(reads) > 1 && !slices.ContainsFunc(reads[1:], func(part Line) bool { return !onlyHan(part.Text) }):
-			out = append(out, reads[1:]...)
-		case len(reads) > 0 && HasHan(reads[0].Text) && reads[0].Confidence > l.Confidence-0.1:
-			out = append(out, reads[0])
-		default:
-			out = append(out, l)
-		}
-	}
-	return out, nil
-}
-
-// spaced returns the parts of a line if it has wide gaps, and each part is as
-// wide as two characters or more. A gap after punctuation does not count.
-func spaced(img *image.RGBA, line image.Rectangle) []image.Rectangle {
-	h := line.Dy()
-	parts := ink.Split(img, line, h*3/5)
-	for _, p := range parts {
-		end := ink.Split(img, image.Rect(p.Max.X-h/3, p.Min.Y, p.Max.X, p.Max.Y), h)
-		if len(parts) < 2 || p.Dx()*2 < h*3 || ink.Union(end).Dy()*2 < h {
-			return nil
-		}
-	}
-	return parts
-}
-
-func onlyHan(s string) bool {
-	return s != "" && !strings.ContainsFunc(s, func(c rune) bool { return !isHan(c) })
-}
-
 // rejoin joins neighbours that are one blank apart. Before they are read, a
 // monospace blank between short letters looks like the gap between two labels.
 func rejoin(f *coords.Frame, lines []Line) []Line {
-	pitch := func(l Line) int {
-		if n := utf8.RuneCountInString(l.Text); n >= 2 && l.Confidence >= 0.6 && !HasHan(l.Text) {
-			return l.Box.Dx() * 3 / 2 / n
+	const widestBlank = 150 // percent of the mean width of a character
+	blank := func(l Line) int {
+		if n := utf8.RuneCountInString(l.Text); n >= 2 && l.Confidence >= legible && !HasHan(l.Text) {
+			return l.Box.Dx() * widestBlank / 100 / n
 		}
 		return 0
 	}
@@ -165,7 +126,8 @@ func rejoin(f *coords.Frame, lines []Line) []Line {
 		if len(out) > 0 {
 			last := &out[len(out)-1]
 			gap := ink.Gap(last.Box, l.Box).X
-			if ink.Level(last.Box, l.Box) && gap > 0 && gap <= min(pitch(*last), pitch(l)) && !ink.Walled(f.Image, last.Box, l.Box) {
+			oneBlank := ink.Level(last.Box, l.Box) && gap > 0 && gap <= min(blank(*last), blank(l))
+			if oneBlank && !ink.Walled(f.Image, last.Box, l.Box) {
 				*last = Join(*last, l)
 				continue
 			}
@@ -200,14 +162,6 @@ func (r *Reader) Again(ctx context.Context, f *coords.Frame, boxes []image.Recta
 	}
 	lines, err := r.read(ctx, f.Image, jobs, r.languageOf(hint))
 	return slices.Collect(slices.Chunk(lines, ocr.Looks-1)), err
-}
-
-// HasHan reports whether s has a Chinese or Japanese character.
-func HasHan(s string) bool { return strings.ContainsFunc(s, isHan) }
-
-func isHan(c rune) bool {
-	const longVowel = 'ー' // belongs to no one script
-	return unicode.In(c, unicode.Han, unicode.Hiragana, unicode.Katakana) || c == longVowel
 }
 
 func newLine(box image.Rectangle, words []ocr.Word) Line {

@@ -2,17 +2,25 @@ package text
 
 import (
 	"image"
+
+	"github.com/descry/descry/internal/ink"
 )
 
 // withoutUnderline rubs out a link's underline, which Tesseract misreads, and
 // cuts off the rows that this leaves empty.
 func withoutUnderline(cover *image.Gray) *image.Gray {
+	const (
+		leastInk = 80  // of 255
+		across   = 0.7 // of the width; the tails of letters break an underline
+		lowest   = 7   // rows; the smallest text, and its rim
+	)
 	w, h := cover.Rect.Dx(), cover.Rect.Dy()
 	row := func(y int) []uint8 { return cover.Pix[y*cover.Stride:][:w] }
 	inked := func(y int) (total, longest int) {
 		n := 0
 		for _, v := range row(y) {
-			if n++; v < 80 {
+			n++
+			if v < leastInk {
 				n = 0
 			}
 			total, longest = total+min(n, 1), max(longest, n)
@@ -22,12 +30,14 @@ func withoutUnderline(cover *image.Gray) *image.Gray {
 	found := false
 	for y := h * 2 / 3; y < h; y++ {
 		total, longest := inked(y)
-		if above, _ := inked(y - 1); total*10 > w*7 && longest*10 > h*13 && above*2 < w {
+		above, _ := inked(y - 1)
+		rule := ink.Ratio(total, w) > across && ink.Ratio(longest, h) > ink.WidestLetter
+		if rule && above*2 < w {
 			clear(row(y))
 			found = true
 		}
 	}
-	for found && h > 7 {
+	for found && h > lowest {
 		if total, _ := inked(h - 2); total > 0 {
 			break
 		}
