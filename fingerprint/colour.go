@@ -68,6 +68,10 @@ func (t tint) hover(pointed bool) bool {
 // tint measures the change of colour in a patch whose shape is there at shift.
 // It works from means, which a shift by a part of a pixel leaves alone.
 func (t *template) tint(img *image.RGBA, shift image.Point) tint {
+	const (
+		leastCover                  = 0.01  // keeps a division by it in bounds
+		smallestBlock, largestBlock = 8, 24 // pixels a side; about one letter
+	)
 	own, inner := t.Pixels.RGBA, t.inner()
 	move := t.Core.Min.Add(shift).Sub(inner.Min)
 	change := func(r image.Rectangle) rgb { return mean(img, r.Add(move)).sub(mean(own, r)) }
@@ -83,13 +87,13 @@ func (t *template) tint(img *image.RGBA, shift image.Point) tint {
 				sum += pixel.Abs(luma(at(own, x, y)) - luma(paper))
 			}
 		}
-		return min(max(float64(sum)/float64(pixel.Area(r)*t.contrast), 0.01), 1)
+		return min(max(float64(sum)/float64(pixel.Area(r)*t.contrast), leastCover), 1)
 	}
 	all := inner.Inset(-1)
 	found := tint{paper: colourOf(ink.Background(img, inner.Add(move))).sub(colourOf(paper))}
 	beyondPaper := func(r image.Rectangle) rgb { return change(r).sub(found.paper.times(1 - cover(r))) }
 	found.ink = beyondPaper(all).times(1 / cover(all))
-	side := max(min(all.Dy(), 24), 8)
+	side := max(min(all.Dy(), largestBlock), smallestBlock)
 	for y := all.Min.Y; y < all.Max.Y; y += side {
 		for x := all.Min.X; x < all.Max.X; x += side {
 			block := image.Rect(0, 0, side, side).Add(image.Pt(min(x, all.Max.X-side), min(y, all.Max.Y-side))).Intersect(all)
@@ -100,7 +104,10 @@ func (t *template) tint(img *image.RGBA, shift image.Point) tint {
 }
 
 // backdrop returns a few pixels from all over a screen.
-func backdrop(img *image.RGBA) picture { return picture{sample(img, 16, 10)} }
+func backdrop(img *image.RGBA) picture {
+	const columns, rows = 16, 10
+	return picture{sample(img, columns, rows)}
+}
 
 // veiled reports whether most of a screen has changed colour, as it does under
 // an overlay and never under the pointer.

@@ -2,7 +2,6 @@ package fingerprint
 
 import (
 	"image"
-	"math"
 	"slices"
 
 	"github.com/descry/descry/internal/ink"
@@ -21,8 +20,6 @@ const (
 	likeResized = 80
 	// maxStretch is how much wider for its height one font is than another.
 	maxStretch = 1.75
-	// silhouetteRows is the height at which shapes are compared.
-	silhouetteRows = 12
 )
 
 // company is what else on a screen looks like a patch.
@@ -45,7 +42,8 @@ type kin struct {
 }
 
 func (k kin) sameSize(o kin) bool {
-	return pixel.Abs(int(k.width)-int(o.width)) <= 2 && pixel.Abs(int(k.height)-int(o.height)) <= 1
+	const widthSlack, heightSlack = 2, 1 // pixels that anti-aliasing adds or takes
+	return pixel.Abs(int(k.width)-int(o.width)) <= widthSlack && pixel.Abs(int(k.height)-int(o.height)) <= heightSlack
 }
 
 // within reports whether k and o can be one line, with their figures at most
@@ -60,7 +58,7 @@ func (t *template) company(s *scene, seen []sighting, shift image.Point, zone im
 	var c company
 	for _, other := range seen {
 		switch {
-		case near(other.shift, shift, 2) || !pixel.Center(t.Core.Add(other.shift)).In(zone):
+		case near(other.shift, shift, samePlace) || !pixel.Center(t.Core.Add(other.shift)).In(zone):
 		case other.crowded:
 			c.Echoes++
 		default:
@@ -77,21 +75,23 @@ func (t *template) company(s *scene, seen []sighting, shift image.Point, zone im
 
 // kin compares label, a part of the patch, with the lines of its proportions.
 func (t *template) kin(s *scene, label image.Rectangle, lines []image.Rectangle) kinList {
+	const smallestText = 8 // CSS pixels
 	if label.Empty() {
 		return nil
 	}
-	columns := min(max(silhouetteRows*label.Dx()/label.Dy(), silhouetteRows), 200)
+	columns := min(max(silhouetteRows*label.Dx()/label.Dy(), silhouetteRows), maxColumns)
 	own, _ := silhouette(t.Pixels.RGBA, label.Sub(t.Core.Min).Add(t.inner().Min), columns)
 	var list kinList
 	for _, line := range lines {
 		stretch := float64(line.Dx()*label.Dy()) / float64(line.Dy()*label.Dx())
-		speck := 2*line.Dy() < label.Dy() && line.Dy() < s.px(8)
+		speck := 2*line.Dy() < label.Dy() && line.Dy() < s.px(smallestText)
 		if max(stretch, 1/stretch) > maxStretch || speck {
 			continue
 		}
 		shape, weight := silhouette(s.Image, line, columns)
 		like := max(likeness(own, shape), 0)
-		cleared := like < likeFaintly || like < likeClearly && slices.ContainsFunc(s.Moving, line.Overlaps) || t.sibling(s.Image, label, line)
+		ticking := like < likeClearly && slices.ContainsFunc(s.Moving, line.Overlaps)
+		cleared := like < likeFaintly || ticking || t.sibling(s.Image, label, line)
 		list = append(list, kin{uint16(line.Dx()), uint16(line.Dy()), uint8(like), uint8(weight), cleared})
 	}
 	return list
@@ -100,11 +100,14 @@ func (t *template) kin(s *scene, label image.Rectangle, lines []image.Rectangle)
 // phrases returns the lines, and each run of them that could be one label. The
 // same words are not always parted in the same way in another font.
 func phrases(lines []image.Rectangle) []image.Rectangle {
-	const longest = 3
+	const (
+		longest     = 3    // lines
+		widestBlank = 1.25 // heights
+	)
 	all := slices.Clone(lines)
 	for i, phrase := range lines {
 		for _, next := range lines[i+1 : min(i+longest, len(lines))] {
-			if !ink.Level(phrase, next) || ink.Gap(phrase, next).X > max(phrase.Dy(), next.Dy())*5/4 {
+			if !ink.Level(phrase, next) || ink.Ratio(ink.Gap(phrase, next).X, max(phrase.Dy(), next.Dy())) > widestBlank {
 				break
 			}
 			phrase = phrase.Union(next)
@@ -119,7 +122,8 @@ func phrases(lines []image.Rectangle) []image.Rectangle {
 // says something else: "Order 1047" for "Order 1042".
 func (t *template) sibling(img *image.RGBA, label, line image.Rectangle) bool {
 	head, tail := label, label
-	head.Max.X, tail.Min.X = head.Min.X+(head.Dx()+2)/3, tail.Max.X-(tail.Dx()+2)/3
+	third := (label.Dx() + 2) / 3 // rounded up
+	head.Max.X, tail.Min.X = head.Min.X+third, tail.Max.X-third
 	for _, dy := range []int{line.Min.Y - label.Min.Y, line.Max.Y - label.Max.Y} {
 		if t.identical(img, head, image.Pt(line.Min.X-head.Min.X, dy)) || t.identical(img, tail, image.Pt(line.Max.X-tail.Max.X, dy)) {
 			return true
@@ -130,13 +134,16 @@ func (t *template) sibling(img *image.RGBA, label, line image.Rectangle) bool {
 
 // rivals reports whether c holds the label of p a second time.
 func (c company) rivals(p *patch) bool {
+	const otherSize = 1.0 / 7 // of the label's height; less is rounding
 	return c.Twins > 0 || slices.ContainsFunc(c.Kin, func(k kin) bool {
-		return k.likeness >= likeResized && !k.cleared && 7*pixel.Abs(int(k.height)-p.Line.Dy()) > p.Line.Dy()
+		resized := ink.Ratio(pixel.Abs(int(k.height)-p.Line.Dy()), p.Line.Dy()) > otherSize
+		return resized && k.likeness >= likeResized && !k.cleared
 	})
 }
 
 // exceeds reports whether c holds a look-alike that was not in old.
 func (c company) exceeds(old company) bool {
+	const noisy, shifted = 2, 5 // points of percent by which a line's figures change, from noise and from a move
 	if c.Twins > old.Twins || c.Echoes > old.Echoes {
 		return true
 	}
@@ -144,8 +151,8 @@ func (c company) exceeds(old company) bool {
 	known, fresh := slices.Clone(old.Kin), slices.Clone(c.Kin)
 	for _, pair := range []func(k, o kin) bool{
 		func(k, o kin) bool { return k.within(o, 0) },
-		func(k, o kin) bool { return k.within(o, 2) },
-		func(k, o kin) bool { return k.within(o, 5) },
+		func(k, o kin) bool { return k.within(o, noisy) },
+		func(k, o kin) bool { return k.within(o, shifted) },
 		func(k, o kin) bool { return !k.cleared && k.likeness < likeClearly && k.sameSize(o) },
 	} {
 		fresh = slices.DeleteFunc(fresh, func(k kin) bool {
@@ -157,73 +164,4 @@ func (c company) exceeds(old company) bool {
 		})
 	}
 	return slices.ContainsFunc(fresh, func(k kin) bool { return !k.cleared })
-}
-
-// column is the ink in one narrow slice of a line, from top to bottom.
-type column [silhouetteRows]float64
-
-// silhouette returns the ink of r on a coarse grid, scaled to mean 0 and
-// variance 1, and the percentage of r that is ink.
-func silhouette(img *image.RGBA, r image.Rectangle, columns int) ([]column, int) {
-	const sub = 2 // samples along each side of a cell
-	paper := ink.Background(img, r)
-	grid, peak := make([]column, columns), 1
-	for i := range columns * sub {
-		for j := range silhouetteRows * sub {
-			d := pixel.Distance(paper, at(img, r.Min.X+(2*i+1)*r.Dx()/(2*columns*sub), r.Min.Y+(2*j+1)*r.Dy()/(2*silhouetteRows*sub)))
-			grid[i/sub][j/sub] += float64(d)
-			peak = max(peak, d)
-		}
-	}
-	// Blurring lets a thin stroke and a bold one agree. Each row loses its mean,
-	// as all words are dense between baseline and x-height.
-	out := make([]column, columns)
-	var total, squares float64
-	for y := range silhouetteRows {
-		sum := 0.0
-		for x := range out {
-			out[x][y] = 4*grid[x][y] + grid[max(x-1, 0)][y] + grid[min(x+1, columns-1)][y] +
-				grid[x][max(y-1, 0)] + grid[x][min(y+1, silhouetteRows-1)]
-			sum += out[x][y]
-		}
-		for x := range out {
-			out[x][y] -= sum / float64(columns)
-			squares += out[x][y] * out[x][y]
-		}
-		total += sum
-	}
-	n := float64(columns * silhouetteRows)
-	spread := math.Sqrt(max(squares/n, 1))
-	for x := range out {
-		for y := range silhouetteRows {
-			out[x][y] /= spread
-		}
-	}
-	return out, int(100 * total / n / float64(8*sub*sub*peak))
-}
-
-// likeness returns the correlation of two silhouettes of one width, in percent,
-// after stretching parts of them to fit, since fonts differ in the widths of
-// their letters. This is dynamic time warping.
-func likeness(a, b []column) int {
-	const stretchCost = 0.3
-	band := len(a)/10 + 1
-	last, next := make([]float64, len(a)+1), make([]float64, len(a)+1)
-	for j := range a {
-		last[j+1] = math.Inf(1)
-	}
-	for i := range a {
-		for j := range next {
-			next[j] = math.Inf(1)
-		}
-		for j := max(i-band, 0); j <= min(i+band, len(a)-1); j++ {
-			cost := 0.0
-			for y, v := range a[i] {
-				cost += (v - b[j][y]) * (v - b[j][y]) / silhouetteRows
-			}
-			next[j+1] = min(last[j]+cost, min(last[j+1], next[j])+cost/2+stretchCost)
-		}
-		last, next = next, last
-	}
-	return int(100 - 50*last[len(a)]/float64(len(a)))
 }

@@ -48,6 +48,7 @@ const (
 // without the borders and background that a loose box takes in. It returns nil
 // if that is too large to keep.
 func cut(s *scene, box image.Rectangle) *patch {
+	const furthest = 3 // heights of the label, on each side
 	box = box.Intersect(s.Image.Rect)
 	lines := linesOf(s, box)
 	core := box
@@ -62,7 +63,7 @@ func cut(s *scene, box image.Rectangle) *patch {
 	}
 	line := slices.MaxFunc(lines, func(a, b image.Rectangle) int { return pixel.Area(a) - pixel.Area(b) })
 	// What stands close beside a label, be it an icon or a word, becomes part of it.
-	limit := grow(core, 3*line.Dy(), 0).Intersect(s.Image.Rect)
+	limit := grow(core, furthest*line.Dy(), 0).Intersect(s.Image.Rect)
 	for _, side := range []int{left, right} {
 		for {
 			next, found := neighbour(s.Image, core, line.Dy(), side, 0, inkLearned)
@@ -112,8 +113,9 @@ func linesOf(s *scene, box image.Rectangle) []image.Rectangle {
 
 // labelAround returns the label of the button or cell that a bare box lies in.
 func labelAround(s *scene, box image.Rectangle) (image.Rectangle, bool) {
+	const sideways, upAndDown = 160, 20 // CSS pixels; the most padding in a button or cell
 	for _, line := range s.lines() {
-		if gap := ink.Gap(line, box); gap.X > s.px(160) || gap.Y > s.px(20) {
+		if gap := ink.Gap(line, box); gap.X > s.px(sideways) || gap.Y > s.px(upAndDown) {
 			continue
 		}
 		if shape, ok := ink.Shape(s.Frame, line); ok && box.In(shape) {
@@ -146,16 +148,17 @@ func (p *patch) crowded(img *image.RGBA, shift image.Point, skip int) bool {
 // looks past a cursor, and stops at a border or outline.
 func neighbour(img *image.RGBA, core image.Rectangle, height, side, skip, threshold int) (image.Rectangle, bool) {
 	paper := ink.Background(img, core)
-	strip, step, along, reach := core, image.Pt(1, 0), image.Pt(0, 1), height*3/2
+	blank, lineBreak := height*3/2, height*2/3 // the widest of each
+	strip, step, along, reach := core, image.Pt(1, 0), image.Pt(0, 1), blank
 	switch side {
 	case left:
 		strip.Max.X, step = core.Min.X+1, image.Pt(-1, 0)
 	case right:
 		strip.Min.X = core.Max.X - 1
 	case above:
-		strip.Max.Y, step, along, reach = core.Min.Y+1, image.Pt(0, -1), image.Pt(1, 0), height*2/3
+		strip.Max.Y, step, along, reach = core.Min.Y+1, image.Pt(0, -1), image.Pt(1, 0), lineBreak
 	case below:
-		strip.Min.Y, step, along, reach = core.Max.Y-1, image.Pt(0, 1), image.Pt(1, 0), height*2/3
+		strip.Min.Y, step, along, reach = core.Max.Y-1, image.Pt(0, 1), image.Pt(1, 0), lineBreak
 	}
 	inked := func(r image.Rectangle, threshold int) (n int) {
 		for y := r.Min.Y; y < r.Max.Y; y++ {
@@ -171,10 +174,11 @@ func neighbour(img *image.RGBA, core image.Rectangle, height, side, skip, thresh
 		r := grow(strip, along.X*overhang, along.Y*overhang)
 		return inked(r, pixel.Noise) == pixel.Area(r)
 	}
+	border := height/3 + 1 // the least by which one overhangs the text; a cursor does by less
 	for d := range reach {
 		strip = strip.Add(step)
 		switch {
-		case !strip.In(img.Rect), ruled(height/3 + 1):
+		case !strip.In(img.Rect), ruled(border):
 			return image.Rectangle{}, false
 		case d >= skip && inked(strip, threshold) > 0 && !ruled(1):
 			return strip, true
@@ -186,6 +190,7 @@ func neighbour(img *image.RGBA, core image.Rectangle, height, side, skip, thresh
 // identical reports whether the part r of the patch is on img when moved by
 // shift, but for noise. Edges, where anti-aliasing works, are allowed more.
 func (p *patch) identical(img *image.RGBA, r image.Rectangle, shift image.Point) bool {
+	const antiAliasing = 10 // percent of an edge's contrast
 	if !r.Add(shift).In(img.Rect) {
 		return false
 	}
@@ -200,7 +205,7 @@ func (p *patch) identical(img *image.RGBA, r image.Rectangle, shift image.Point)
 			}
 			edge := max(pixel.Distance(was, at(own, u-1, v)), pixel.Distance(was, at(own, u+1, v)),
 				pixel.Distance(was, at(own, u, v-1)), pixel.Distance(was, at(own, u, v+1)))
-			if d > pixel.Noise+edge/10 {
+			if d > pixel.Noise+edge*antiAliasing/100 {
 				return false
 			}
 		}

@@ -19,6 +19,14 @@ const (
 	// maxWork bounds the pixels compared in one search, for each pixel of the
 	// screen. Only a pattern that repeats all over it gets there.
 	maxWork = 24
+	// minScreen is the area, in pixels, that a smaller screen counts as for that bound.
+	minScreen = 1 << 20
+	// examineCost is the work of examining a place, in that of correlating it.
+	examineCost = 8
+	// minCorrelation is the score over which a place is worth examining.
+	minCorrelation = 0.75
+	// samePlace is how far apart, in pixels, two sightings of one thing may be.
+	samePlace = 2
 )
 
 // sighting is a place that has the shape of a patch.
@@ -60,9 +68,9 @@ func newTemplate(p *patch) *template {
 		return t
 	}
 	t.probes = t.extremes(r)
-	const columns = 12
+	const columns, stride = 12, 5 // coprime, so that each column has its turn
 	for i := range 2 * columns {
-		col, row := i*5%columns, i/columns // far apart, so that each tells something new
+		col, row := i*stride%columns, i/columns // far apart, so that each tells something new
 		cell := image.Rect(col*r.Dx()/columns, row*r.Dy()/2, (col+1)*r.Dx()/columns, (row+1)*r.Dy()/2)
 		if !cell.Empty() {
 			t.probes = append(t.probes, t.extremes(cell.Add(r.Min))...)
@@ -106,7 +114,7 @@ func (t *template) search(s *scene) ([]sighting, bool) {
 	for i, p := range t.probes {
 		offsets[i] = p.at.Y*soft.Stride + p.at.X
 	}
-	work := maxWork * max(len(soft.Pix), 1<<20)
+	work := maxWork * max(len(soft.Pix), minScreen)
 	places := soft.Rect.Dx() - size.X + 1 // in a row
 	for y := 0; places > 0 && y+size.Y <= soft.Rect.Dy(); y++ {
 		row := soft.Pix[y*soft.Stride:]
@@ -115,11 +123,12 @@ func (t *template) search(s *scene) ([]sighting, bool) {
 			if !t.passes(row[x:], offsets) {
 				continue
 			}
-			if work -= size.X * size.Y; work < 0 {
+			work -= size.X * size.Y
+			if work < 0 {
 				return nil, false
 			}
 			shift := image.Pt(x, y).Sub(t.Core.Min)
-			if score := t.correlation(soft, shift); score > 0.75 {
+			if score := t.correlation(soft, shift); score > minCorrelation {
 				candidates = append(candidates, candidate{shift, score})
 			}
 		}
@@ -131,11 +140,14 @@ func (t *template) search(s *scene) ([]sighting, bool) {
 		if tried[c.shift] {
 			continue
 		}
-		if work -= 8 * size.X * size.Y; work < 0 {
+		work -= examineCost * size.X * size.Y
+		if work < 0 {
 			return nil, false
 		}
-		for i := range 25 {
-			tried[c.shift.Add(image.Pt(i%5-2, i/5-2))] = true
+		for dy := -samePlace; dy <= samePlace; dy++ {
+			for dx := -samePlace; dx <= samePlace; dx++ {
+				tried[c.shift.Add(image.Pt(dx, dy))] = true
+			}
 		}
 		if seen, ok := t.examine(s, c.shift); ok {
 			found = append(found, seen)
@@ -147,11 +159,12 @@ func (t *template) search(s *scene) ([]sighting, bool) {
 // nextEdge returns the first index from x at which a and b differ as ink and
 // paper do, or their length. Most of a screen is flat, and goes by 8 at a time.
 func nextEdge(a, b []uint8, x int) int {
+	const least = minContrast * 3 / 4 // a shift by a part of a pixel takes some contrast
 	for x < len(a) {
 		switch {
 		case x+8 <= len(a) && binary.LittleEndian.Uint64(a[x:]) == binary.LittleEndian.Uint64(b[x:]):
 			x += 8
-		case pixel.Abs(int(a[x])-int(b[x])) < minContrast*3/4:
+		case pixel.Abs(int(a[x])-int(b[x])) < least:
 			x++
 		default:
 			return x
@@ -162,9 +175,10 @@ func nextEdge(a, b []uint8, x int) int {
 
 // passes reports whether the probes, scaled to the first two, roughly hold.
 func (t *template) passes(pix []uint8, offsets []int) bool {
+	const tolerance = 40 // percent of the contrast
 	dark, span := int(pix[offsets[0]]), int(pix[offsets[1]])-int(pix[offsets[0]])
 	ownDark, ownSpan := t.probes[0].value, t.probes[1].value-t.probes[0].value
-	slack := pixel.Abs(span) * ownSpan * 2 / 5
+	slack := pixel.Abs(span) * ownSpan * tolerance / 100
 	for i := 2; i < len(offsets); i++ {
 		if pixel.Abs((int(pix[offsets[i]])-dark)*ownSpan-(t.probes[i].value-ownDark)*span) > slack {
 			return false
@@ -223,6 +237,10 @@ func (t *template) evenlyShifted(img *image.RGBA, shift image.Point) bool {
 // as a part of the contrast, once brightness, contrast and a shift of up to a
 // pixel are fitted. The two are moved half way each, to blur them equally.
 func (t *template) residual(soft *image.Gray, shift image.Point) float64 {
+	const (
+		firstStep, finestStep = 0.4, 0.05 // pixels of shift
+		mendable              = 1.5       // the most residual that a pixel of shift accounts for
+	)
 	n := pixel.Area(t.Core)
 	own, seen := make([]float64, n), make([]float64, n)
 	fit := func(by [2]float64) (squares, worst float64) {
@@ -242,7 +260,10 @@ func (t *template) residual(soft *image.Gray, shift image.Point) float64 {
 	}
 	var best [2]float64
 	least, worst := fit(best)
-	for step := 0.4; step > 0.05 && worst < 1.5*step+2*maxResidual; step /= 2 {
+	for step := firstStep; step > finestStep; step /= 2 {
+		if hopeless := worst >= mendable*step+2*maxResidual; hopeless {
+			break
+		}
 		for axis := range best {
 			for _, d := range []float64{step, -step} {
 				by := best

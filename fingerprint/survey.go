@@ -33,8 +33,9 @@ type survey struct {
 }
 
 func newSurvey(f *coords.Frame) *survey {
+	const maxScale, minCell = 4, 2 // a cell grows with the scale up to the one, and has at least the other in pixels
 	img := f.Image
-	v := &survey{Size: img.Rect.Size(), Cell: max(int(surveyCell*min(f.Scale(), 4)+0.5), 2)}
+	v := &survey{Size: img.Rect.Size(), Cell: max(int(surveyCell*min(f.Scale(), maxScale)+0.5), minCell)}
 	for pixel.Area(cells(v.Size, v.Cell)) > maxPicture {
 		v.Cell++
 	}
@@ -124,23 +125,22 @@ func (t trial) wholeScreen() error {
 // and what only turns on the spot. An answer that compares nothing depends on no
 // motion but that beside the target, or of text in its row.
 func (t trial) harmlessMotion() []image.Rectangle {
+	// The largest of each, in CSS pixels.
+	const lineHeight, cursorWidth, speckSide = 40, 16, 32
 	s := t.scene
 	target := t.claim.Box.Union(t.Patches[0].Core)
 	compares := t.claim.WholeScreen && !t.claim.Nearby
 	var harmless []image.Rectangle
 	for _, r := range slices.Concat(t.Survey.Moving, s.Moving) {
-		var text image.Rectangle
-		for _, line := range s.lines() {
-			if line.Overlaps(r) && line.Dx() > line.Dy()*3/2 {
-				text = text.Union(line)
-			}
-		}
+		text := s.textAt(r)
 		// A clock's minutes change too, though only its seconds were seen to.
 		whole := r.Union(text)
 		gap := ink.Gap(whole, target)
-		aside := gap.X > 0 && gap.Y > 0 && whole.Dy() <= s.px(40) && (!text.Empty() || whole.Dx() <= s.px(16))
-		speck := text.Empty() && max(r.Dx(), r.Dy()) <= min(s.px(32), target.Dx()/2, target.Dy()/2)
-		turning := gap.X > 0 && gap.Y > 0 && max(r.Dx(), r.Dy()) <= s.px(spinner) && t.conserved(r)
+		outOfLine, side := gap.X > 0 && gap.Y > 0, max(r.Dx(), r.Dy())
+		textOrCursor := whole.Dy() <= s.px(lineHeight) && (!text.Empty() || whole.Dx() <= s.px(cursorWidth))
+		aside := outOfLine && textOrCursor
+		speck := text.Empty() && side <= min(s.px(speckSide), target.Dx()/2, target.Dy()/2)
+		turning := outOfLine && side <= s.px(spinner) && t.conserved(r)
 		inRow := !text.Empty() && gap.Y < 0
 		clearance := max(gap.X, gap.Y) - s.px(neighbourhood)
 		if t.claim.Nearby && min(gap.X, gap.Y) < 0 { // a neighbour in line may be as far off as the target is long
@@ -151,16 +151,29 @@ func (t trial) harmlessMotion() []image.Rectangle {
 			whole = whole.Inset(-min(clearance, s.px(spinner)))
 			aside = true
 		}
-		if (aside || speck || turning) && !whole.Overlaps(target) && !slices.ContainsFunc(t.claim.Anchors, whole.Overlaps) {
+		onEvidence := whole.Overlaps(target) || slices.ContainsFunc(t.claim.Anchors, whole.Overlaps)
+		if (aside || speck || turning) && !onEvidence {
 			harmless = append(harmless, whole)
 		}
 	}
 	return harmless
 }
 
+// textAt returns the bounds of the lines of text that r touches.
+func (s *scene) textAt(r image.Rectangle) (text image.Rectangle) {
+	const widestIcon = 1.5 // heights
+	for _, line := range s.lines() {
+		if line.Overlaps(r) && ink.Ratio(line.Dx(), line.Dy()) > widestIcon {
+			text = text.Union(line)
+		}
+	}
+	return text
+}
+
 // conserved reports whether r holds as much ink as it did, as it does when
 // something turns there and not when something grows, comes or goes.
 func (t trial) conserved(r image.Rectangle) bool {
+	const leak = 25 // percent of all the change that need not cancel out
 	was, now := t.Survey, t.scene.survey()
 	r = image.Rectangle{r.Min.Div(was.Cell), cells(r.Max, was.Cell).Max}.Intersect(was.Light.Rect)
 	net, gross := 0, 0
@@ -170,5 +183,5 @@ func (t trial) conserved(r image.Rectangle) bool {
 			net, gross = net+d, gross+pixel.Abs(d)
 		}
 	}
-	return pixel.Abs(net) < gross/4
+	return pixel.Abs(net) < gross*leak/100
 }
