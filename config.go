@@ -14,10 +14,24 @@ import (
 	"unicode"
 
 	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/setting"
 	"github.com/descry/descry/vision"
+)
+
+// The defaults of [Options], whose fields say what each means.
+const (
+	defaultMinConfidence = 0.85
+	defaultTimeout       = 5 * time.Second
+	defaultModelTimeout  = 30 * time.Second
+	defaultOutlineSize   = 40 // controls
+
+	// Budgets for the model: of a client, of one lookup, and of its outline rung.
+	defaultMaxCalls, defaultMaxTokens         = 500, 2_000_000
+	defaultLookupCalls, defaultLookupTokens   = 16, 80_000
+	defaultOutlineCalls, defaultOutlineTokens = 5, 6000
 )
 
 // fromEnvironment fills the zero fields of o from their variables.
@@ -81,20 +95,20 @@ func (o Options) config() (cfg engine.Config, err error) {
 	}
 	cfg = engine.Config{
 		ModelName: o.Model, Dialect: strings.ToLower(o.Dialect), Refine: strings.ToLower(o.Refine),
-		MinConfidence:   cmp.Or(o.MinConfidence, 0.85),
-		Timeout:         cmp.Or(o.Timeout, 5*time.Second),
-		ModelTimeout:    cmp.Or(o.ModelTimeout, 30*time.Second),
-		MaxCalls:        cmp.Or(o.MaxCalls, 500),
-		MaxTokens:       cmp.Or(o.MaxTokens, 2_000_000),
-		MaxLookupCalls:  cmp.Or(o.MaxLookupCalls, 16),
-		MaxLookupTokens: cmp.Or(o.MaxLookupTokens, 80_000),
+		MinConfidence:   cmp.Or(o.MinConfidence, defaultMinConfidence),
+		Timeout:         cmp.Or(o.Timeout, defaultTimeout),
+		ModelTimeout:    cmp.Or(o.ModelTimeout, defaultModelTimeout),
+		MaxCalls:        cmp.Or(o.MaxCalls, defaultMaxCalls),
+		MaxTokens:       cmp.Or(o.MaxTokens, defaultMaxTokens),
+		MaxLookupCalls:  cmp.Or(o.MaxLookupCalls, defaultLookupCalls),
+		MaxLookupTokens: cmp.Or(o.MaxLookupTokens, defaultLookupTokens),
 		ReadOnly:        o.ReadOnly, RunID: o.RunID, Languages: o.Languages, Chrome: o.Chrome,
-		OutlineSize:      cmp.Or(o.OutlineSize, 40),
-		MaxOutlineCalls:  cmp.Or(o.MaxOutlineCalls, 5),
-		MaxOutlineTokens: cmp.Or(o.MaxOutlineTokens, 6000),
+		OutlineSize:      cmp.Or(o.OutlineSize, defaultOutlineSize),
+		MaxOutlineCalls:  cmp.Or(o.MaxOutlineCalls, defaultOutlineCalls),
+		MaxOutlineTokens: cmp.Or(o.MaxOutlineTokens, defaultOutlineTokens),
 		ProposeSelectors: o.ProposeSelectors, Logger: o.Logger,
 		Headed:       o.Headed,
-		Viewport:     cmp.Or(o.Viewport, Viewport{Width: 1280, Height: 800}),
+		Viewport:     cmp.Or(o.Viewport, Viewport{Width: browser.DefaultWidth, Height: browser.DefaultHeight}),
 		DPR:          cmp.Or(o.DPR, 1),
 		BrowserFlags: slices.Clone(o.BrowserFlags),
 	}

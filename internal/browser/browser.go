@@ -62,10 +62,13 @@ func alive(ctx context.Context, b *rod.Browser) bool {
 	return err == nil || ctx.Err() != nil
 }
 
-// Open loads url in a new tab. A zero viewport means 1280x800, a zero dpr 1.
+// The default viewport, in CSS pixels.
+const DefaultWidth, DefaultHeight = 1280, 800
+
+// Open loads url in a new tab. A zero viewport means the default, a zero dpr 1.
 // The page outlives ctx.
 func (b *Browser) Open(ctx context.Context, url string, viewport coords.Viewport, dpr float64) (*rod.Page, error) {
-	width, height, dpr := cmp.Or(viewport.Width, 1280), cmp.Or(viewport.Height, 800), cmp.Or(dpr, 1)
+	width, height, dpr := cmp.Or(viewport.Width, DefaultWidth), cmp.Or(viewport.Height, DefaultHeight), cmp.Or(dpr, 1)
 	if ok := width >= 1 && height >= 1 && dpr > 0 && width*height*dpr*dpr <= 100e6; !ok {
 		return nil, fmt.Errorf("a %gx%g viewport at DPR %g is not a size between 1 pixel and 100 megapixels", width, height, dpr)
 	}
