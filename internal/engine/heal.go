@@ -201,7 +201,7 @@ func (l *lookup) accept(ctx context.Context, found *Found) (*Found, error) {
 			return nil, err
 		}
 	}
-	h := event.Heal{ID: l.key("").ID(nil), Description: l.req.Description, Old: l.req.Selector, By: found.Source, Applied: client.cfg.Heal == "on"}
+	h := event.Heal{ID: l.key("").ID(nil), Description: l.req.Description, Old: l.req.Selector}
 	var why string
 	if e != nil {
 		c, objection, err := l.vet(ctx, e)
@@ -222,9 +222,19 @@ func (l *lookup) accept(ctx context.Context, found *Found) (*Found, error) {
 	if why != "" {
 		return nil, &Refusal{Outcome: fallback.NotFound, Retry: true, Reason: "it found something, but " + why}
 	}
-	l.trace.Heals = append(l.trace.Heals, h)
-	if h.Applied {
-		return found, nil
+	if refusal := client.offer(l.trace, h, found); refusal != nil {
+		return nil, refusal
 	}
-	return nil, &Refusal{Outcome: fallback.WouldHeal, Reason: "healing would use " + cmp.Or(h.New, fmt.Sprintf("the point %.0f,%.0f", found.Point.X, found.Point.Y))}
+	return found, nil
+}
+
+// offer adds the heal that found makes to a trace. It returns nil if the heal mode lets it stand.
+func (c *Client) offer(t *Trace, h event.Heal, found *Found) *Refusal {
+	h.By, h.Applied = found.Source, c.cfg.Heal == "on"
+	t.Heals = append(t.Heals, h)
+	if h.Applied {
+		return nil
+	}
+	point := fmt.Sprintf("the point %.0f,%.0f", found.Point.X, found.Point.Y)
+	return &Refusal{Outcome: fallback.WouldHeal, Reason: "healing would use " + cmp.Or(h.New, point)}
 }

@@ -37,8 +37,8 @@ func (s *sight) recall() try {
 		if miss != nil {
 			return nil, pass("%v", miss), nil
 		}
-		if floor := c.cfg.MinConfidence; answer.Confidence < floor {
-			return nil, pass("the stored answer has confidence %.2f, under %.2f", answer.Confidence, floor), nil
+		if v, under := s.underFloor(answer.Confidence); under {
+			return nil, v, nil
 		}
 		if against, err := s.contradict(ctx, t.Box); against != "" || err != nil {
 			return nil, pass("a model's answer is stored, but %s", against), err

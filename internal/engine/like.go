@@ -152,13 +152,9 @@ func (s *sight) chooseLike(matches []like.Match, layers layer.Layers) (*Found, f
 	if s.acceptDimmed && r.Status == resolve.Blocked {
 		r.Status = resolve.Found
 	}
-	v := fallback.Verdict{Outcome: outcomeOf(r.Status), Reason: r.Reason}
+	v := verdictOn(seen, r)
 	if r.Status == resolve.Unknown {
 		v.Reason = "something resembles the picture, but not closely enough to be sure"
-	}
-	for _, id := range r.Others {
-		n := seen.Nodes[id]
-		v.Candidates = append(v.Candidates, fallback.Candidate{Label: n.Text, Box: n.Box, Confidence: n.Confidence, Rejected: rejection(r.Status)})
 	}
 	if r.Status != resolve.Found {
 		return nil, v, nil

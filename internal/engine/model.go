@@ -104,8 +104,10 @@ func (s *sight) mentions(ctx context.Context) (places []image.Rectangle, err err
 
 // implausible says how an answer speaks against itself, or returns "".
 func (s *sight) implausible(c ground.Candidate) string {
+	const most = 0.8 // of the screen's area
 	size, screen, want := c.Box.Size(), cmp.Or(s.scope, s.frame.Image.Rect).Size(), s.query.Main
-	if large := want.Kind.Container() || want.Kind == query.Canvas || want.Kind == query.Image; !large && 10*size.X*size.Y > 8*screen.X*screen.Y {
+	mayBeLarge := want.Kind.Container() || want.Kind == query.Canvas || want.Kind == query.Image
+	if !mayBeLarge && ink.Ratio(size.X*size.Y, screen.X*screen.Y) > most {
 		return "its box is most of the screen, or of its scope"
 	}
 	if label := query.Fold(c.Label); label != want.Label && slices.Contains([]string{"not found", "none", "no match", "not visible", "absent"}, label) {
@@ -115,7 +117,8 @@ func (s *sight) implausible(c ground.Candidate) string {
 	primaries := func(text string) []string {
 		return slices.DeleteFunc(query.Words(text), func(w string) bool { return w != "red" && w != "green" && w != "blue" })
 	}
-	if asked, given := primaries(s.query.Text), primaries(c.Label); len(want.Scopes) == 0 && len(asked) == 1 && len(given) == 1 && asked[0] != given[0] {
+	asked, given := primaries(s.query.Text), primaries(c.Label)
+	if len(want.Scopes) == 0 && len(asked) == 1 && len(given) == 1 && asked[0] != given[0] {
 		return fmt.Sprintf("it calls it %s, not %s", given[0], asked[0])
 	}
 	return ""

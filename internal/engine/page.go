@@ -209,10 +209,22 @@ func Path(address string) string {
 	}
 	segments := strings.Split(u.Path, "/")
 	for i, s := range segments {
-		digits := len(s) - len(strings.Join(strings.FieldsFunc(s, unicode.IsDigit), ""))
-		if digits > 0 && (digits == len(s) || len(s) >= 16) || digits >= 4 {
+		if generated(s) {
 			segments[i] = "*"
 		}
 	}
 	return strings.Join(segments, "/")
+}
+
+// generated reports whether a segment of a path looks like an id. Stored answers
+// are filed by this, so a change to it would lose them.
+func generated(segment string) bool {
+	const (
+		manyDigits = 4  // more than a name such as "v2" or "s3" has
+		hashLength = 16 // bytes, from which one digit is enough
+	)
+	digits := len(segment) - len(strings.Join(strings.FieldsFunc(segment, unicode.IsDigit), ""))
+	number := digits > 0 && digits == len(segment)
+	hash := digits > 0 && len(segment) >= hashLength
+	return number || hash || digits >= manyDigits
 }

@@ -140,12 +140,14 @@ func Changed(a, b *coords.Frame) bool { return len(changes(a, b)) > 0 }
 // changes returns where two frames differ, leaving out what was known to move
 // and, on an animated screen, specks such as drifting particles.
 func changes(a, b *coords.Frame) []image.Rectangle {
+	const particle = 4 * speck // CSS pixels; the largest thing that may drift
 	moving := slices.Concat(a.Moving, b.Moving)
 	if len(moving) == 0 || a.Image.Rect != b.Image.Rect {
 		return pixel.Diff(a.Image, b.Image)
 	}
 	return slices.DeleteFunc(pixel.Diff(a.Image, b.Image), func(r image.Rectangle) bool {
-		return small(r, a, speck) || small(r, a, 4*speck) && overlapsAny(r, a.Moving) && overlapsAny(r, b.Moving)
+		drifting := small(r, a, particle) && overlapsAny(r, a.Moving) && overlapsAny(r, b.Moving)
+		return small(r, a, speck) || drifting
 	})
 }
 

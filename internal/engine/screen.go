@@ -123,12 +123,12 @@ func (s *Screen) heal(t *Trace, found *Found) *Found {
 		last.Outcome, last.Reason = fallback.NotFound, "it found something, but "+wasRejected
 		return nil
 	}
-	t.Heals = []event.Heal{{ID: key.ID(nil), Description: t.Target.Description, Old: s.about.Broken, By: found.Source, Applied: c.cfg.Heal == "on"}}
-	if c.cfg.Heal == "on" {
-		return found
+	h := event.Heal{ID: key.ID(nil), Description: t.Target.Description, Old: s.about.Broken}
+	if refusal := c.offer(t, h, found); refusal != nil {
+		last.Outcome, last.Reason = refusal.Outcome, refusal.Reason
+		return nil
 	}
-	last.Outcome, last.Reason = fallback.WouldHeal, fmt.Sprintf("healing would use the point %.0f,%.0f", found.Point.X, found.Point.Y)
-	return nil
+	return found
 }
 
 // Prove returns where an earlier answer is on this screen, or a *fingerprint.Miss.

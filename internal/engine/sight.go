@@ -67,8 +67,8 @@ func (s *sight) cache(ctx context.Context) (*Found, fallback.Verdict, error) {
 	} else if err != nil {
 		return nil, fallback.Verdict{}, err
 	}
-	if floor := s.client.cfg.MinConfidence; hit.Source == string(fallback.Model) && hit.Confidence < floor {
-		return nil, pass("the stored answer has confidence %.2f, under %.2f", hit.Confidence, floor), nil
+	if v, under := s.underFloor(hit.Confidence); under && hit.Source == string(fallback.Model) {
+		return nil, v, nil
 	}
 	reason := "the screen proves an earlier answer"
 	if hit.Moved {
@@ -79,6 +79,15 @@ func (s *sight) cache(ctx context.Context) (*Found, fallback.Verdict, error) {
 		found.moved = hit.Moved
 	}
 	return found, v, err
+}
+
+// underFloor reports whether a model's stored answer is too unsure for this client, and gives the verdict for that.
+func (s *sight) underFloor(confidence float64) (fallback.Verdict, bool) {
+	floor := s.client.cfg.MinConfidence
+	if confidence < floor {
+		return pass("the stored answer has confidence %.2f, under %.2f", confidence, floor), true
+	}
+	return fallback.Verdict{}, false
 }
 
 // remember stores a fresh answer. A store that cannot be written costs later
@@ -106,10 +115,9 @@ func (s *sight) text(ctx context.Context) (*Found, fallback.Verdict, error) {
 	if s.dimmed {
 		r.Status = resolve.Found
 	}
-	v := fallback.Verdict{Outcome: outcomeOf(r.Status), Reason: r.Reason}
+	v := verdictOn(seen, r)
 	for _, id := range r.Others {
 		n := seen.Nodes[id]
-		v.Candidates = append(v.Candidates, fallback.Candidate{Label: n.Text, Box: n.Label, Confidence: n.Confidence, Rejected: rejection(r.Status)})
 		s.nearest = append(s.nearest, func(ctx context.Context) string { return s.client.reader.Describe(ctx, s.frame, s.query, n) })
 	}
 	if r.Status != resolve.Found {
@@ -161,6 +169,16 @@ func (s *sight) resolve(ctx context.Context) (*scene.Scene, resolve.Result, erro
 		r = resolve.Find(seen, s.query)
 	}
 	return seen, r, nil
+}
+
+// verdictOn returns the verdict of a rung whose scene gave r, with the rivals and near misses as its candidates.
+func verdictOn(seen *scene.Scene, r resolve.Result) fallback.Verdict {
+	v := fallback.Verdict{Outcome: outcomeOf(r.Status), Reason: r.Reason}
+	for _, id := range r.Others {
+		n := seen.Nodes[id]
+		v.Candidates = append(v.Candidates, fallback.Candidate{Label: n.Text, Box: n.Label, Confidence: n.Confidence, Rejected: rejection(r.Status)})
+	}
+	return v
 }
 
 // outcomeOf returns the outcome of a rung whose scene gave status.
