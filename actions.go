@@ -14,17 +14,17 @@ import (
 // click that opens a JavaScript dialog has succeeded, and leaves it open for
 // [Page.AcceptDialog]. A click on an option of an open native list chooses it.
 func (l Locator) Click(ctx context.Context, opts ...Option) error {
-	return l.action(opts).Click(ctx, "click", browser.Pointer{})
+	return l.action(opts).LeftClick(ctx)
 }
 
 // DoubleClick clicks the target twice.
 func (l Locator) DoubleClick(ctx context.Context, opts ...Option) error {
-	return l.action(opts).Click(ctx, "double-click", browser.Pointer{Count: 2})
+	return l.action(opts).DoubleClick(ctx)
 }
 
 // RightClick clicks the target with the right button.
 func (l Locator) RightClick(ctx context.Context, opts ...Option) error {
-	return l.action(opts).Click(ctx, "right-click", browser.Pointer{Button: "right"})
+	return l.action(opts).RightClick(ctx)
 }
 
 // Tap touches the target with one finger.

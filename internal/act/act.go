@@ -14,9 +14,6 @@ import (
 	"github.com/descry/descry/internal/read/dom"
 )
 
-// reacting is how long an app may take to show the effect of a click.
-const reacting = 1500 * time.Millisecond
-
 // Action is a target, and the settings for one action on it.
 type Action struct {
 	// One of Page and Screen is set.
@@ -77,15 +74,6 @@ func (a Action) client() *engine.Client {
 	return a.Page.Client()
 }
 
-// answering is how long the app may take to show a click on found. What is
-// drawn may come from another machine.
-func (a Action) answering(found *engine.Found) time.Duration {
-	if found.Element != nil {
-		return reacting
-	}
-	return max(reacting, a.patience())
-}
-
 // Locate finds the target and sends no input.
 func (a Action) Locate(ctx context.Context) (*engine.Found, error) {
 	if a.Screen != nil && a.Err == nil {
@@ -117,6 +105,19 @@ func (a Action) Click(ctx context.Context, name string, how browser.Pointer) err
 		return a.click(ctx, found, how)
 	})
 	return err
+}
+
+// LeftClick clicks the target once.
+func (a Action) LeftClick(ctx context.Context) error { return a.Click(ctx, "click", browser.Pointer{}) }
+
+// DoubleClick clicks the target twice.
+func (a Action) DoubleClick(ctx context.Context) error {
+	return a.Click(ctx, "double-click", browser.Pointer{Count: 2})
+}
+
+// RightClick clicks the target with the right button.
+func (a Action) RightClick(ctx context.Context) error {
+	return a.Click(ctx, "right-click", browser.Pointer{Button: "right"})
 }
 
 // Hover moves the mouse onto the target.

@@ -3,7 +3,6 @@ package act
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/browser"
@@ -27,18 +26,13 @@ func (a Action) SetChecked(ctx context.Context, name string, want bool) error {
 		if err := a.click(ctx, found, browser.Pointer{}); err != nil {
 			return err
 		}
-		// A slow look may outlast the wait, so the last one starts after it.
-		for end, late := time.Now().Add(a.answering(found)), false; !late; {
-			late = time.Now().After(end)
-			checked, known, err = a.readChecked(ctx, found)
+		return AwaitToggle(a.answering(found), func() (bool, error) {
+			checked, known, err := a.readChecked(ctx, found)
 			if err != nil || known && checked == want {
-				return err
+				return err == nil, err
 			}
-			if err := a.Page.Tab().NextFrame(ctx); err != nil {
-				return err
-			}
-		}
-		return &engine.Refusal{Reason: "it was clicked, but its state did not change"}
+			return false, a.Page.Tab().NextFrame(ctx)
+		})
 	})
 	return err
 }

@@ -53,8 +53,7 @@ func (a Action) fieldAt(ctx context.Context, found *engine.Found, kind query.Kin
 func (a Action) awaitCaret(ctx context.Context, found *engine.Found, box image.Rectangle, accept func(*typing.Focus) bool) (*typing.Focus, *drawnField, error) {
 	first := entry.At(found.Frame, box)
 	last := first
-	for end, late := time.Now().Add(a.answering(found)), false; !late; {
-		late = time.Now().After(end)
+	for range looks(a.answering(found)) {
 		frame, err := a.Page.Snapshot(ctx)
 		if err != nil {
 			return nil, nil, err

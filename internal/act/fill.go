@@ -15,12 +15,8 @@ import (
 	"github.com/descry/descry/internal/typing"
 )
 
-const (
-	// prompting is how long a first click may take to open an editor.
-	prompting = 150 * time.Millisecond
-	// reach is the distance, in CSS pixels, within which a prompt that the click opened is.
-	reach = 80
-)
+// reach is the distance, in CSS pixels, within which a prompt that the click opened is.
+const reach = 80
 
 // Fill replaces the text of the target's editor, and reads it back.
 func (a Action) Fill(ctx context.Context, text string) error {
@@ -76,7 +72,7 @@ func (a Action) openEditor(ctx context.Context, found *engine.Found) (*typing.Fo
 		place = coords.Box{X: found.Point.X, Y: found.Point.Y}
 	}
 	own := func(f *typing.Focus) bool { return f.At(place) || f.At(grow(place, reach)) && !f.Is(before) }
-	clicked, ok, err := typing.Await(ctx, tab, prompting, own)
+	clicked, ok, err := typing.Await(ctx, tab, Prompting, own)
 	if ok || err != nil {
 		return clicked, nil, err
 	}
@@ -103,7 +99,7 @@ func (a Action) doubleClickOpen(ctx context.Context, m *aim, place coords.Box, c
 	}
 	if err := tab.Click(ctx, found.Point, twice); err != nil {
 		// What came between the presses may be the very editor, which the first one opened.
-		if editor, ok, _ := typing.Await(ctx, tab, prompting, func(f *typing.Focus) bool { return f.At(place) }); ok {
+		if editor, ok, _ := typing.Await(ctx, tab, Prompting, func(f *typing.Focus) bool { return f.At(place) }); ok {
 			return editor, nil
 		}
 		return nil, final(err)

@@ -13,6 +13,7 @@ import (
 
 // selectNative chooses option if e is a <select>, and reports whether it is.
 func selectNative(ctx context.Context, e *dom.Element, option string) (bool, error) {
+	const listed = 10 // the most options that a refusal names
 	var options []struct {
 		Label, Value string
 		Disabled     bool
@@ -39,7 +40,7 @@ func selectNative(ctx context.Context, e *dom.Element, option string) (bool, err
 	switch {
 	case len(byLabel) == 0:
 		return true, &engine.Refusal{Outcome: fallback.NotFound, Retry: true,
-			Reason: fmt.Sprintf("it has no option %q among its %d: %s", option, len(labels), strings.Join(labels[:min(len(labels), 10)], ", "))}
+			Reason: fmt.Sprintf("it has no option %q among its %d: %s", option, len(labels), strings.Join(labels[:min(len(labels), listed)], ", "))}
 	case len(byLabel) > 1:
 		return true, &engine.Refusal{Outcome: fallback.Ambiguous, Reason: fmt.Sprintf("%d of its options are %q; give the value of one", len(byLabel), option)}
 	case options[byLabel[0]].Disabled:

@@ -103,8 +103,7 @@ func (a Action) openList(ctx context.Context, found *engine.Found) (*popup, erro
 	if err := a.click(ctx, found, browser.Pointer{}); err != nil {
 		return nil, err
 	}
-	for end, late := time.Now().Add(a.answering(found)), false; !late; {
-		late = time.Now().After(end)
+	for range looks(a.answering(found)) {
 		after, err := page.Capture(ctx)
 		if err != nil {
 			return nil, err
@@ -122,7 +121,8 @@ func (a Action) openList(ctx context.Context, found *engine.Found) (*popup, erro
 // opened returns the bounds of what changed, or nothing if that is only the
 // control's own focus ring.
 func opened(before, after *coords.Frame, control coords.Box) image.Rectangle {
-	margin := int(16 * after.Scale())
+	const focusRing = 16 // CSS pixels; the furthest that one, or its glow, stands out
+	margin := int(focusRing * after.Scale())
 	area := ink.Union(pixel.Diff(before.Image, after.Image))
 	if area.In(after.Rect(control).Inset(-margin)) {
 		return image.Rectangle{}

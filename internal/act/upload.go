@@ -21,7 +21,7 @@ func (a Action) Upload(ctx context.Context, paths []string) error {
 	files, err := readableFiles(paths)
 	a.Err = errors.Join(a.Err, err)
 	_, err = a.do(ctx, "upload", dom.NeedClick, func(ctx context.Context, found *engine.Found) error {
-		limit := min(max(a.patience(), reacting), choosing)
+		limit := min(max(a.patience(), Reacting), choosing)
 		err := a.Page.Tab().ChooseFiles(ctx, files, limit, func() error { return a.click(ctx, found, browser.Pointer{}) })
 		switch {
 		case errors.Is(err, browser.ErrNoChooser):

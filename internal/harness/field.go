@@ -9,17 +9,11 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/act"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/typing"
-)
-
-const (
-	// prompting is how long a first click may take to open an editor.
-	prompting = 150 * time.Millisecond
-	// reacting is how long an app may take to show the effect of input.
-	reacting = 1500 * time.Millisecond
 )
 
 // focus is the element that keys go to.
@@ -68,7 +62,7 @@ func (a Action) openEditor(ctx context.Context, found *engine.Found, under hit) 
 	if err := a.Page.click(ctx, browser.Pointer{}); err != nil {
 		return err
 	}
-	if open, err := a.Page.awaitFocus(ctx, found.Box, prompting, focus.edits); open || err != nil {
+	if open, err := a.Page.awaitFocus(ctx, found.Box, act.Prompting, focus.edits); open || err != nil {
 		return err
 	}
 	if err := a.stillThere(ctx, found); err != nil {
@@ -77,7 +71,7 @@ func (a Action) openEditor(ctx context.Context, found *engine.Found, under hit) 
 	if err := a.Page.click(ctx, browser.Pointer{Count: 2}); err != nil {
 		return err
 	}
-	if open, err := a.Page.awaitFocus(ctx, found.Box, reacting, focus.edits); open || err != nil {
+	if open, err := a.Page.awaitFocus(ctx, found.Box, act.Reacting, focus.edits); open || err != nil {
 		return err
 	}
 	return &engine.Refusal{Reason: "no editor opened after a click and a double click, so nothing was typed or cleared; a field that the app draws itself needs Chromium, or type"}
@@ -116,7 +110,7 @@ func (p *Page) replace(ctx context.Context, box coords.Box, text string) error {
 	if err != nil {
 		return err
 	}
-	if arrived, err := p.awaitFocus(ctx, box, reacting, func(f focus) bool { return f.Editor && f.Holds(text) }); arrived || err != nil {
+	if arrived, err := p.awaitFocus(ctx, box, act.Reacting, func(f focus) bool { return f.Editor && f.Holds(text) }); arrived || err != nil {
 		return err
 	}
 	return &engine.Refusal{Reason: "it does not hold the text that was typed"}
@@ -168,19 +162,14 @@ func (a Action) SetChecked(ctx context.Context, name string, want bool) error {
 }
 
 func (p *Page) awaitToggle(ctx context.Context, found *engine.Found, want bool) error {
-	// A slow look may outlast the wait, so the last one starts after it.
-	for end, late := time.Now().Add(reacting), false; !late; {
-		late = time.Now().After(end)
+	return act.AwaitToggle(act.Reacting, func() (bool, error) {
 		s, err := p.still(ctx)
 		if err != nil {
-			return err
+			return false, err
 		}
 		checked, known, err := readToggle(ctx, p.screen(s, engine.Context{}), found)
-		if err != nil || known && checked == want {
-			return err
-		}
-	}
-	return &engine.Refusal{Reason: "it was clicked, but its state did not change"}
+		return known && checked == want, err
+	})
 }
 
 // readToggle returns the state of the checkbox in found's box, and moves found's point onto it.

@@ -169,11 +169,11 @@ func perform(ctx context.Context, page *engine.Page, step *script.Step) (err err
 	a, tab := act.Action{Page: page, Target: step.Target}, page.Tab()
 	switch step.Verb {
 	case script.Click:
-		return a.Click(ctx, "click", browser.Pointer{})
+		return a.LeftClick(ctx)
 	case script.DoubleClick:
-		return a.Click(ctx, "double-click", browser.Pointer{Count: 2})
+		return a.DoubleClick(ctx)
 	case script.RightClick:
-		return a.Click(ctx, "right-click", browser.Pointer{Button: "right"})
+		return a.RightClick(ctx)
 	case script.Hover:
 		return a.Hover(ctx)
 	case script.Fill:

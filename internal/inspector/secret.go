@@ -96,7 +96,8 @@ func (s *secrets) conceal(step *script.Step, name string, shown []*tree.Element)
 
 // variable returns a name for the environment that no other secret has.
 func (s secrets) variable(name string) string {
-	words := regexp.MustCompile(`[A-Z]+`).FindAllString(strings.ToUpper(name), 3)
+	const mostWords = 3
+	words := regexp.MustCompile(`[A-Z]+`).FindAllString(strings.ToUpper(name), mostWords)
 	// The prefix keeps a label such as "Home" from naming a variable that is set already.
 	base := "TEST_" + cmp.Or(strings.Join(words, "_"), "PASSWORD")
 	variable := base

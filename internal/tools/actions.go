@@ -9,7 +9,6 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/descry/descry/internal/act"
-	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/setting"
 )
 
@@ -86,17 +85,17 @@ func (s *session) action(ctx context.Context, name string) (act.Action, error) {
 }
 
 func (s *session) addActions() {
-	click := func(name string, how browser.Pointer) func(context.Context, act.Action, target) error {
-		return func(ctx context.Context, a act.Action, _ target) error { return a.Click(ctx, name, how) }
+	plain := func(do func(act.Action, context.Context) error) func(context.Context, act.Action, target) error {
+		return func(ctx context.Context, a act.Action, _ target) error { return do(a, ctx) }
 	}
 	addAction(s, "locate", "Find a target without touching it. Geometry is in viewport CSS pixels.", true, func(ctx context.Context, a act.Action, _ target) error {
 		_, err := a.Locate(ctx)
 		return err
 	})
-	addAction(s, "click", "Click a target.", false, click("click", browser.Pointer{}))
-	addAction(s, "double_click", "Click a target twice.", false, click("double-click", browser.Pointer{Count: 2}))
-	addAction(s, "right_click", "Click a target with the right button.", false, click("right-click", browser.Pointer{Button: "right"}))
-	addAction(s, "hover", "Move the mouse onto a target.", false, func(ctx context.Context, a act.Action, _ target) error { return a.Hover(ctx) })
+	addAction(s, "click", "Click a target.", false, plain(act.Action.LeftClick))
+	addAction(s, "double_click", "Click a target twice.", false, plain(act.Action.DoubleClick))
+	addAction(s, "right_click", "Click a target with the right button.", false, plain(act.Action.RightClick))
+	addAction(s, "hover", "Move the mouse onto a target.", false, plain(act.Action.Hover))
 	addAction(s, "fill", "Replace the text of a field, a grid cell or a shape.", false, s.fill)
 	addAction(s, "select", "Choose an option of a dropdown.", false, func(ctx context.Context, a act.Action, in choice) error { return a.Select(ctx, in.Option) })
 	addAction(s, "check", "Turn a checkbox, radio button or switch on, or off.", false, check)
