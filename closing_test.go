@@ -1,8 +1,14 @@
 package descry_test
 
 import (
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
 	"testing"
 
+	"github.com/go-rod/rod"
+	"github.com/go-rod/rod/lib/proto"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -27,4 +33,22 @@ func TestAPressThatClosesItsTabHasSucceeded(t *testing.T) {
 		require.NoError(t, popup.Find("Deny").Click(ctx), opener)
 		assert.Equal(t, i+1, eval[int](t, page, "denied"))
 	}
+}
+
+func TestATabThatIsClosedUnderAPressFailsTheClick(t *testing.T) {
+	t.Parallel()
+	b := browsertest.Browser(t)
+	var tab atomic.Pointer[rod.Page]
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodPost { // the press waits for this
+			_, err := proto.TargetCloseTarget{TargetID: tab.Load().TargetID}.Call(b.Rod())
+			assert.NoError(t, err)
+			<-r.Context().Done()
+		}
+		_, _ = io.WriteString(w, `<!doctype html><button onmousedown="const r = new XMLHttpRequest(); r.open('POST', '/', false); r.send()">Pay</button>`)
+	}))
+	defer site.Close()
+	tab.Store(browsertest.Open(t, b, site.URL, 1))
+	err := newClient(t, descry.Options{}).Page(tab.Load()).Find("Pay").Click(t.Context())
+	assert.ErrorContains(t, err, "closed")
 }

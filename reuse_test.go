@@ -46,14 +46,19 @@ func TestWhatOnlyAModelCouldFindIsNotWaitedFor(t *testing.T) {
 	assert.Contains(t, e.Hint, "only a model")
 	assert.Empty(t, clicked(t, page))
 
-	// Once a model has answered, the screen that proves its answer is worth waiting for.
+	// Once a model has answered, the page that proves its answer is worth waiting for.
+	site := browsertest.Serve(t, map[string]string{
+		"/app":   browsertest.Canvas(swatches, ""),
+		"/login": browsertest.Canvas("[]", `<button onclick="setTimeout(() => location = '/app', 2000)">Enter</button>`),
+	})
 	opts, _ := withModel(t, func(call modeltest.Call) string {
 		call.Prompt = "red " + call.Prompt
 		return seeColours()(call)
 	})
 	opts.Dir = dir
-	require.NoError(t, openHTML(t, b, opts, browsertest.Canvas(swatches, "")).Find(description).Click(ctx))
-	page = openHTML(t, b, descry.Options{Dir: dir}, browsertest.Canvas("[]", `<script>setTimeout(() => { things = `+swatches+`; draw() }, 2000)</script>`))
+	require.NoError(t, newClient(t, opts).Page(browsertest.Open(t, b, site.URL+"/app", 1)).Find(description).Click(ctx))
+	page = newClient(t, descry.Options{Dir: dir}).Page(browsertest.Open(t, b, site.URL+"/login", 1))
+	require.NoError(t, page.Find("Enter").Click(ctx))
 	require.NoError(t, page.Find(description).Click(ctx))
 	assert.Equal(t, []string{"red"}, clicked(t, page))
 }

@@ -3,10 +3,14 @@ package main
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os/exec"
 	"time"
+
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/engine"
 )
 
 // The clicks on canvas.html. Only a model knows that a red square may be a warning.
@@ -20,7 +24,10 @@ var (
 type visitor func(url string, steps []step) ([]click, error)
 
 // tap is one click on the canvas page, with the model's time left out.
-type tap struct{ ms, calls float64 }
+type tap struct {
+	ms, calls float64
+	source    fallback.Source
+}
 
 func (b *bench) tap(visit visitor, s step) (tap, error) {
 	b.model.take()
@@ -29,7 +36,7 @@ func (b *bench) tap(visit visitor, s step) (tap, error) {
 		return tap{}, err
 	}
 	count, ms := b.model.take()
-	return tap{clicks[0].MS - ms, count}, nil
+	return tap{clicks[0].MS - ms, count, clicks[0].Source}, nil
 }
 
 func (b *bench) midscene(cache bool) visitor {
@@ -48,8 +55,9 @@ type duel struct {
 	name         string
 	step         step
 	ours, theirs visitor
-	// ratio is the target for descry's time, and calls how often it has to ask the model.
-	ratio, calls float64
+	// ratio is the target for descry's time, and source the rung that has to answer.
+	ratio  float64
+	source fallback.Source
 }
 
 func (b *bench) against(d duel) (round, error) {
@@ -59,17 +67,17 @@ func (b *bench) against(d duel) (round, error) {
 	_, _, err := both() // warms both runtimes and the mock, and fills a cache
 	return func() error {
 		ours, theirs, err := both()
-		if err == nil && ours.calls != d.calls {
-			err = fmt.Errorf("descry made %g model calls and not %g, so the case does not measure what it says", ours.calls, d.calls)
+		if err == nil && ours.source != d.source {
+			err = fmt.Errorf("the %s rung answered, and not the %s rung", ours.source, d.source)
 		}
 		b.record(row{d.name, milliseconds, "Midscene", within(d.ratio)}, ours.ms, theirs.ms)
 		return err
 	}, err
 }
 
-func firstClickCase(by string, s step, ratio, calls float64) benchCase {
+func firstClickCase(by string, s step, ratio float64, source fallback.Source) benchCase {
 	return benchCase{"canvas-" + by, func(b *bench, ctx context.Context) (round, error) {
-		return b.against(duel{"first canvas click, by " + by, s, b.inProcess(ctx, b.emptyDir), b.midscene(false), ratio, calls})
+		return b.against(duel{"first canvas click, by " + by, s, b.inProcess(ctx, b.emptyDir), b.midscene(false), ratio, source})
 	}}
 }
 
@@ -79,7 +87,7 @@ func (b *bench) canvasCached(ctx context.Context) (round, error) {
 		return nil, err
 	}
 	dir := b.emptyDir()
-	return b.against(duel{"cached canvas click", redSquare, b.inProcess(ctx, func() string { return dir }), b.midscene(peerCache), 0.17, 0})
+	return b.against(duel{"cached canvas click", redSquare, b.inProcess(ctx, func() string { return dir }), b.midscene(peerCache), 0.17, fallback.Cache})
 }
 
 // midsceneCaches fills Midscene's cache, and reports whether that spares it the model. One that misses only adds work.
@@ -111,23 +119,27 @@ func (b *bench) canvasCommand(ctx context.Context) (round, error) {
 			return nil, err
 		}
 		defer tab.Close()
-		ms, err := timed(exec.CommandContext(ctx, command, "click", steps[0].Description, "--cdp", b.browser.URL(), "--tab", string(tab.TargetID), "--dir", dir))
+		result, ms, err := runCommand(ctx, "click", steps[0].Description, "--cdp", b.browser.URL(), "--tab", string(tab.TargetID), "--dir", dir)
 		if err != nil {
 			return nil, err
 		}
 		hit, err := state(ctx, tab)
-		clicks := []click{{ms, hit}}
+		clicks := []click{{ms, hit, result.Source}}
 		return clicks, cmp.Or(err, confirm("descry click", steps, clicks))
 	}
-	return b.against(duel{"cached canvas click, as `descry click --cdp`", redSquare, ours, b.midscene(false), 0.25, 0})
+	return b.against(duel{"cached canvas click, as `descry click --cdp`", redSquare, ours, b.midscene(false), 0.25, fallback.Cache})
 }
 
-// timed runs a program, and returns the milliseconds that it took.
-func timed(cmd *exec.Cmd) (float64, error) {
+// runCommand returns what descry printed, and the milliseconds that it took. A refusal is no error.
+func runCommand(ctx context.Context, args ...string) (result engine.Result, ms float64, err error) {
+	const refused = 1 // an exit status
+	cmd := exec.CommandContext(ctx, command, append(args, "--json")...)
 	start := time.Now()
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		err = fmt.Errorf("%s: %w: %s", cmd, err, out)
+	out, err := cmd.Output()
+	ms = since(start)
+	if err != nil && cmd.ProcessState.ExitCode() != refused {
+		return result, ms, fmt.Errorf("%s: %w: %s", cmd, err, out)
 	}
-	return since(start), err
+	err = json.Unmarshal(out, &result)
+	return result, ms, err
 }

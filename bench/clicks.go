@@ -7,6 +7,9 @@ import (
 	"os"
 	"time"
 
+	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/engine"
+
 	"github.com/go-rod/rod"
 
 	"github.com/descry/descry"
@@ -31,6 +34,8 @@ type step struct {
 type click struct {
 	MS  float64
 	Hit string
+	// Source is the rung that answered descry.
+	Source fallback.Source
 }
 
 var errWrongClick = errors.New("wrong click")
@@ -76,12 +81,14 @@ func state(ctx context.Context, tab *rod.Page) (string, error) {
 // clickAll clicks each step, and has the page confirm them.
 func clickAll(ctx context.Context, client *descry.Client, tab *rod.Page, steps []step) (_ []click, err error) {
 	page, clicks := client.Page(tab), make([]click, len(steps))
+	var last *engine.Trace
+	(*engine.Client)(client).Watch(false, func(t *engine.Trace) { last = t })
 	for i, s := range steps {
 		start := time.Now()
 		if err := page.Find(s.Description).Click(ctx); err != nil {
 			return nil, err
 		}
-		clicks[i].MS = since(start)
+		clicks[i].MS, clicks[i].Source = since(start), last.Match.Source
 		if clicks[i].Hit, err = state(ctx, tab); err != nil {
 			return nil, err
 		}

@@ -22,6 +22,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/descry/descry/fallback"
+
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/ocr/ppocr"
 	"github.com/descry/descry/internal/ocr/tesseract"
@@ -41,9 +43,9 @@ type round func() error
 var cases = []benchCase{
 	{"canvas-cached", (*bench).canvasCached},
 	{"canvas-command", (*bench).canvasCommand},
-	firstClickCase("label", exportButton, 0.5, 0),
-	firstClickCase("shape", redSquare, 0.5, 0),
-	firstClickCase("model", warningSign, 0.45, 1),
+	firstClickCase("label", exportButton, 0.5, fallback.Text),
+	firstClickCase("shape", redSquare, 0.5, fallback.Text),
+	firstClickCase("model", warningSign, 0.45, fallback.Model),
 	domCase(200),
 	domCase(2000),
 	firstLookupCase(tesseract.Name, within(0.7)),

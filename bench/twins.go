@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"image"
@@ -55,53 +54,51 @@ func twinScreens() ([][]truth, error) {
 	return screens, nil
 }
 
-// check returns an error for a point that misses t.
-func (t truth) check(p descry.Point) error {
+// tries counts lookups. A refusal is timed too, but many of them would flatter a row.
+type tries struct{ all, refused int }
+
+// note counts a lookup of t that gave a point, or nil. A wrong point is an error.
+func (n *tries) note(t truth, p *descry.Point) error {
+	n.all++
+	if p == nil {
+		n.refused++
+		return nil
+	}
 	if !t.Box.Contains(descry.Point{X: p.X * t.DPR, Y: p.Y * t.DPR}) {
-		return fmt.Errorf("%w: %q on %s is not at %v", errWrongClick, t.Query, t.Image, p)
+		return fmt.Errorf("%w: %q on %s is not at %v", errWrongClick, t.Query, t.Image, *p)
 	}
 	return nil
 }
 
-// firstLookupCase times `descry locate` on each screenshot, for another target in each round.
+func (n *tries) check() error {
+	const mostRefused = 0.2
+	if float64(n.refused) > mostRefused*float64(n.all) {
+		return fmt.Errorf("%d of %d lookups were refused; run `descry doctor`", n.refused, n.all)
+	}
+	return nil
+}
+
+// firstLookupCase times `descry locate` with an empty store on each screenshot, for another target in each round.
 func firstLookupCase(engine string, target goal) benchCase {
 	return benchCase{"twins-" + engine, func(b *bench, ctx context.Context) (round, error) {
 		screens, err := twinScreens()
+		var count tries
+		locate := func(t truth) (float64, error) {
+			result, ms, err := runCommand(ctx, "locate", t.Query, "--image", twins+t.Image, "--dpr", fmt.Sprint(t.DPR), "--dir", b.emptyDir(), "--ocr", engine)
+			return ms, cmp.Or(err, count.note(t, result.Point))
+		}
 		return func() error {
 			for _, targets := range screens {
 				t := targets[b.round%len(targets)]
-				ours, theirs, err := inTurn(b,
-					func() (float64, error) { return b.locate(ctx, engine, t) },
-					func() (float64, error) { return plainTesseract(ctx, t) })
+				ours, theirs, err := inTurn(b, func() (float64, error) { return locate(t) }, func() (float64, error) { return plainTesseract(ctx, t) })
 				if err != nil {
 					return err
 				}
 				b.record(row{"first lookup on twins, whole process, with " + engine, milliseconds, "plain Tesseract", target}, ours, theirs)
 			}
-			return nil
+			return count.check()
 		}, err
 	}}
-}
-
-// locate times a process with an empty store. A refusal counts, since it takes no less work.
-func (b *bench) locate(ctx context.Context, engine string, t truth) (float64, error) {
-	cmd := exec.CommandContext(ctx, command, "locate", t.Query, "--image", twins+t.Image, "--dpr", fmt.Sprint(t.DPR), "--dir", b.emptyDir(), "--json")
-	cmd.Env = append(os.Environ(), "DESCRY_OCR="+engine)
-	start := time.Now()
-	out, err := cmd.Output()
-	ms := since(start)
-	const refused = 1 // an exit status
-	if cmd.ProcessState.ExitCode() == refused {
-		return ms, nil
-	}
-	if err != nil {
-		return 0, fmt.Errorf("%s: %w: %s", cmd, err, out)
-	}
-	var result struct{ Point descry.Point }
-	if err := json.Unmarshal(out, &result); err != nil {
-		return 0, err
-	}
-	return ms, t.check(result.Point)
 }
 
 // plainTesseract times one run on a whole screenshot. It gets one thread, as its own threads only slow it.
@@ -112,23 +109,28 @@ func plainTesseract(ctx context.Context, t truth) (float64, error) {
 	}
 	cmd := exec.CommandContext(ctx, "tesseract", twins+t.Image, "stdout", "-l", languages)
 	cmd.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1")
-	return timed(cmd)
+	start := time.Now()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return 0, fmt.Errorf("tesseract: %w: %s", err, out)
+	}
+	return since(start), nil
 }
 
 // laterLookups compares a client's first lookup on each screenshot with its next, and with one after a small change.
 func (b *bench) laterLookups(ctx context.Context) (round, error) {
 	screens, err := twinScreens()
+	var count tries
 	return func() error {
 		for _, targets := range screens {
-			if err := b.lookThrice(ctx, targets); err != nil {
+			if err := b.lookThrice(ctx, targets, &count); err != nil {
 				return err
 			}
 		}
-		return nil
+		return count.check()
 	}, err
 }
 
-func (b *bench) lookThrice(ctx context.Context, targets []truth) error {
+func (b *bench) lookThrice(ctx context.Context, targets []truth, count *tries) error {
 	img, err := imagefile.Load(twins + targets[0].Image)
 	if err != nil {
 		return err
@@ -149,10 +151,11 @@ func (b *bench) lookThrice(ctx context.Context, targets []truth) error {
 		start := time.Now()
 		match, err := client.Screen(screen, frame.Viewport).Find(t.Query).Locate(ctx)
 		ms[i] = since(start)
+		point := &match.Point
 		if refusal, ok := errors.AsType[*descry.Error](err); ok && refusal.Cause == nil {
-			continue
+			point, err = nil, nil
 		}
-		if err := cmp.Or(err, t.check(match.Point)); err != nil {
+		if err := cmp.Or(err, count.note(t, point)); err != nil {
 			return err
 		}
 	}

@@ -21,7 +21,8 @@ type Request struct {
 	// System holds the instructions. It never holds text from a page.
 	System string
 	// Images go before Prompt, so that a server can reuse its prompt cache for
-	// several questions about one screen. A text-only request has none.
+	// several questions about one screen. A text-only request has none. They
+	// may be shared, so a Model must not draw on them.
 	Images []image.Image
 	// Prompt is the question.
 	Prompt string

@@ -205,7 +205,7 @@ func (g *gesture) pressRepeatedly(ctx context.Context, o Pointer, limit time.Dur
 		}
 		down, up := events(count)
 		err := g.pressAndRelease(ctx, down, up, func() error { return wait(heldFrames) })
-		closedByPress := g.pressed && g.tab.left.Load() && errors.Is(err, ErrClosed) && !errors.Is(err, errNoSession)
+		closedByPress := g.pressed && g.tab.popup.Load() && errors.Is(err, ErrClosed) && !errors.Is(err, errNoSession)
 		if closedByPress && count >= o.Count {
 			return nil
 		}

@@ -39,7 +39,7 @@ type Tab struct {
 	mac       atomic.Pointer[bool]     // whether the browser runs on macOS, once known
 	stretch   atomic.Pointer[float64]  // what input coordinates are multiplied by; nil for 1
 	listening atomic.Bool              // the document was last known to note where the mouse moves
-	left      atomic.Bool              // the browser has said that the page is closed, which a dead one does not
+	popup     atomic.Bool              // another page opened it, so that it may close itself
 
 	mu       sync.Mutex // guards the rest, and is never held across a call
 	pending  map[*pendingCall]bool
@@ -134,6 +134,11 @@ func (t *Tab) watch(events <-chan *rod.Message) {
 		// alone. If this fails, so does the call that started us, and it reports why.
 		_, _ = t.session(t.life, string(t.page.TargetID))
 	})
+	setup.Go(func() {
+		var about struct{ TargetInfo target }
+		_ = t.Do(t.life, "Target.getTargetInfo", nil, &about) // as above
+		t.popup.Store(about.TargetInfo.OpenerID != "")
+	})
 	for event := range events {
 		t.handle(event)
 	}
@@ -226,7 +231,6 @@ func (t *Tab) setDialog(d *dialog) {
 // detached notes that a session has ended, and returns the error for its calls.
 func (t *Tab) detached(session string) error {
 	if session == string(t.page.SessionID) {
-		t.left.Store(true)
 		t.end()
 		return errNoSession
 	}

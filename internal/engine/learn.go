@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"regexp"
+	"slices"
 
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/fingerprint"
@@ -58,13 +59,17 @@ func (s *sight) recall() try {
 	}
 }
 
-// remembers reports whether an answer of any sort is stored under key.
+// remembers reports whether an answer is stored under key.
 func (c *Client) remembers(key fingerprint.Key) bool {
-	holds := func(dir string, key fingerprint.Key) bool {
-		files, _ := store.List(store.Folder(dir, key.Description, key.Page)) // as in recall
-		return len(files) > 0
-	}
-	return holds(c.cache.Dir, shared(key)) || holds(c.cache.Dir, key) || holds(c.learned.Dir, shared(key))
+	key = shared(key)
+	files, _ := store.List(store.Folder(c.cache.Dir, key.Description, key.Page)) // the rung reports a folder that cannot be read
+	return len(files) > 0
+}
+
+// mayRemember reports whether an answer of any sort may be stored for a description, on any page.
+func (c *Client) mayRemember(description string) bool {
+	dirs := []string{c.cache.Dir, c.learned.Dir, c.heals.Dir}
+	return slices.ContainsFunc(dirs, func(dir string) bool { return store.Mentions(dir, description) })
 }
 
 // learn stores a model's answer in the terms of the scene.

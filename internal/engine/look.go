@@ -31,6 +31,8 @@ type pixels struct {
 	// seen is the frame of the last full climb that found nothing, and said its pixel verdicts.
 	seen *coords.Frame
 	said []fallback.Verdict
+	// seenAt is the path of the page at the last look.
+	seenAt string
 	// drawnNearest describes what came nearest to the target on seen.
 	drawnNearest []func(context.Context) string
 	// held is the last answer. While its proof holds, no rung is asked again.
@@ -58,6 +60,9 @@ func (l *lookup) look(ctx context.Context) (*Found, error) {
 		return l.climbPixels(ctx, shot{masked: frame}, true)
 	}
 
+	if l.seenAt != l.trace.Path { // the cache has other answers for it
+		l.seen, l.seenAt = nil, l.trace.Path
+	}
 	first, err := l.page.snapshot(ctx)
 	if err != nil {
 		return nil, err

@@ -165,7 +165,7 @@ func (l *lookup) run(ctx context.Context, act func(context.Context, *Found) erro
 			return nil, nil
 		}
 		if l.hopeless() {
-			t.hint = "only a model can follow such a description; name the target by its label, or " + setModel
+			t.hint = "only a model can follow such a description; give the label as it is shown, in quotes, or " + setModel
 			return nil, nil
 		}
 		if err := l.wait(ctx, pause); err != nil {
@@ -180,7 +180,7 @@ func (l *lookup) hopeless() bool {
 	c := l.page.client
 	described := l.req.Selector == "" && l.req.Picture == nil && !l.req.Gone && l.req.Advance == nil
 	unanswered := l.seen != nil && !l.settled()
-	return described && unanswered && c.cfg.Model == nil && l.query.NeedsModel() && !c.remembers(l.cacheKey())
+	return described && unanswered && c.cfg.Model == nil && l.query.NeedsModel() && !c.mayRemember(l.query.Key)
 }
 
 // wait passes the time between attempts, and marks the next if it is the last.

@@ -10,10 +10,12 @@ import (
 func TestNeedsModel(t *testing.T) {
 	for description, want := range map[string]bool{
 		"the node that feeds Review":          true,
-		"The red bar whose neighbour is blue": true,
+		"the red bar whose neighbour is blue": true,
 		"the shape which looks like a dog":    true,
 		`the button that says "Save"`:         false,
 		"the button that says Save":           false,
+		"The button that does nothing":        false,
+		"A link that expires":                 false,
 		"the Save button":                     false,
 		"the red square":                      false,
 		"Pick the card that suits you":        false,

@@ -9,8 +9,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -36,6 +38,14 @@ func Name(title string, parts ...string) string {
 
 // Folder returns where, in dir, the answers for a description on a page are filed.
 func Folder(dir, description, page string) string { return filepath.Join(dir, Name(description, page)) }
+
+// Mentions reports whether dir may have a [Folder] for a description, on whatever page.
+func Mentions(dir, description string) bool {
+	name := Name(description)
+	slug := name[:strings.LastIndex(name, "-")+1]
+	folders, _ := os.ReadDir(dir) // one that cannot be read has nothing to give
+	return slices.ContainsFunc(folders, func(f fs.DirEntry) bool { return strings.HasPrefix(f.Name(), slug) })
+}
 
 // Read loads the file at path into v. See Decode.
 func Read(path string, version int, v any) error {

@@ -33,7 +33,19 @@ func (p *pool) take(languages string) (*process, error) {
 			return kept, nil
 		}
 	}
-	return start(languages)
+	return start(languages, true)
+}
+
+// warm starts a process for the languages, unless one is idle.
+func (p *pool) warm(languages string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.closed || slices.ContainsFunc(p.idle, func(kept *process) bool { return kept.reads(languages) }) {
+		return
+	}
+	if started, err := start(languages, true); err == nil {
+		p.keep(started)
+	}
 }
 
 // put keeps a process for later, if the pool is open.
@@ -44,8 +56,17 @@ func (p *pool) put(used *process) {
 		used.kill(errRetired)
 		return
 	}
-	used.retire = time.AfterFunc(linger, func() { used.kill(errRetired) })
-	p.idle = append(p.idle, used)
+	p.keep(used)
+}
+
+// keep makes a process idle, in place of the longest idle if there are too many. The caller holds mu.
+func (p *pool) keep(idle *process) {
+	if len(p.idle) == mostProcesses {
+		p.idle[0].kill(errRetired)
+		p.idle = p.idle[1:]
+	}
+	idle.retire = time.AfterFunc(linger, func() { idle.kill(errRetired) })
+	p.idle = append(p.idle, idle)
 }
 
 // count returns how many idle processes read the languages.
@@ -53,7 +74,7 @@ func (p *pool) count(languages string) (n int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, kept := range p.idle {
-		if kept.languages == languages && kept.alive() {
+		if kept.reads(languages) {
 			n++
 		}
 	}

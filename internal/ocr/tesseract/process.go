@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -36,7 +37,7 @@ var errHung = fmt.Errorf("tesseract: %w; check that `tesseract --version` works"
 // process is a running Tesseract, which reads each file that it is told of. It serves one goroutine at a time.
 type process struct {
 	languages string // as in "eng+deu"
-	names     io.WriteCloser
+	input     io.WriteCloser
 	kill      context.CancelCauseFunc
 	// taken gets a value as each file is done with, and before its page is read.
 	taken chan struct{}
@@ -59,11 +60,12 @@ func command(ctx context.Context, args ...string) *exec.Cmd {
 }
 
 // start does not wait for the languages to load. The process ends with this one, which holds its input.
-func start(languages string) (*process, error) {
+// That input is the names of files if named is set, and otherwise one image.
+func start(languages string, named bool) (*process, error) {
 	ctx, kill := context.WithCancelCause(context.Background())
 	cmd := command(ctx, "stdin", "stdout", "-l", languages, "--psm", "7", "--dpi", "300",
-		"-c", "stream_filelist=1", "-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0")
-	names, inErr := cmd.StdinPipe()
+		"-c", fmt.Sprint("stream_filelist=", named), "-c", "tessedit_create_tsv=1", "-c", "tessedit_do_invert=0")
+	in, inErr := cmd.StdinPipe()
 	out, outErr := cmd.StdoutPipe()
 	log, logErr := cmd.StderrPipe()
 	if err := errors.Join(inErr, outErr, logErr, cmd.Start()); err != nil {
@@ -71,10 +73,10 @@ func start(languages string) (*process, error) {
 		return nil, failure(err, "")
 	}
 	p := &process{
-		languages: languages, names: names, kill: kill,
+		languages: languages, input: in, kill: kill,
 		taken: make(chan struct{}), rows: make(chan []string), ended: make(chan struct{}),
 	}
-	context.AfterFunc(ctx, func() { _ = errors.Join(names.Close(), out.Close(), log.Close()) }) // a wrapper's child outlives the kill
+	context.AfterFunc(ctx, func() { _ = errors.Join(in.Close(), out.Close(), log.Close()) }) // a wrapper's child outlives the kill
 	go func() {
 		defer close(p.ended)
 		defer kill(nil)
@@ -130,7 +132,7 @@ func (p *process) show(file string, page *image.Gray) error {
 	if err := os.WriteFile(file, append(pgm, page.Pix...), 0o600); err != nil {
 		return fmt.Errorf("tesseract: %w", err)
 	}
-	_, _ = fmt.Fprintln(p.names, file) // if it has ended, err says why
+	_, _ = fmt.Fprintln(p.input, file) // if it has ended, err says why
 	for {
 		select {
 		case words := <-p.rows:
@@ -143,13 +145,34 @@ func (p *process) show(file string, page *image.Gray) error {
 	}
 }
 
-// finish waits for the rows of the pages that were shown, which are so many. It
-// shows a blank one, since only the start of a page's rows tells that the last one's have ended.
+// blank returns a page to follow the last, since only the start of a page's rows tells that the last one's have ended.
+func blank() *image.Gray { return image.NewGray(image.Rect(0, 0, 1, 1)) }
+
+// showAll hands over pages as one image, and waits for their rows. It reports each page to progress.
+func (p *process) showAll(pages []*image.Gray, progress func()) error {
+	go func() {
+		_, _ = p.input.Write(tiff(append(slices.Clip(pages), blank()))) // if it has ended, err says why
+		_ = p.input.Close()
+	}()
+	for len(p.heard) <= len(pages) {
+		select {
+		case words := <-p.rows:
+			p.heard = append(p.heard, words)
+		case <-p.taken:
+			progress()
+		case <-p.ended:
+			return p.err
+		}
+	}
+	return nil
+}
+
+// finish waits for the rows of the pages that were shown, which are so many.
 func (p *process) finish(file string, pages int) error {
-	if err := p.show(file, image.NewGray(image.Rect(0, 0, 1, 1))); err != nil {
+	if err := p.show(file, blank()); err != nil {
 		return err
 	}
-	flush := time.AfterFunc(flushWait, func() { _ = p.names.Close() })
+	flush := time.AfterFunc(flushWait, func() { _ = p.input.Close() })
 	for len(p.heard) <= pages {
 		select {
 		case words := <-p.rows:
@@ -171,6 +194,8 @@ func (p *process) collect() [][]string {
 	p.heard = nil
 	return heard
 }
+
+func (p *process) reads(languages string) bool { return p.languages == languages && p.alive() }
 
 func (p *process) alive() bool {
 	select {

@@ -3,13 +3,9 @@ package tesseract
 
 import (
 	"context"
-	"fmt"
-	"image"
-	"os"
+	"errors"
 	"runtime"
-	"strconv"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -45,11 +41,8 @@ func (*Engine) Name() string { return Name }
 
 // Start implements [ocr.Engine].
 func (e *Engine) Start(languages []string) {
-	if len(e.cores) > 0 { // one is at work
-		return
-	}
-	if p, err := e.pool.take(strings.Join(languages, "+")); err == nil {
-		e.pool.put(p)
+	if len(e.cores) == 0 { // or else one is at work
+		e.pool.warm(strings.Join(languages, "+"))
 	}
 }
 
@@ -59,34 +52,20 @@ func (e *Engine) Close() error {
 	return nil
 }
 
-// batch is the strips of one call, which processes take one at a time.
-type batch struct {
-	languages string
-	strips    []ocr.Strip
-	words     [][]ocr.Word
-	taken     atomic.Int64
-	// drained is closed when the last strip is taken.
-	drained chan struct{}
-}
-
-// take returns the index of a strip that nobody has taken, if one is left.
-func (b *batch) take() (int, bool) {
-	n := int(b.taken.Add(1))
-	if n == len(b.strips) {
-		close(b.drained)
-	}
-	return n - 1, n <= len(b.strips)
-}
-
 // Read implements [ocr.Engine], with the processes that are idle and as many more as pay for their start.
 func (e *Engine) Read(ctx context.Context, strips []ocr.Strip, languages []string) ([][]ocr.Word, error) {
 	b := &batch{languages: strings.Join(languages, "+"), strips: strips, words: make([][]ocr.Word, len(strips)), drained: make(chan struct{})}
 	worthwhile := max(1+len(strips)/worthAStart, e.pool.count(b.languages))
-	group, ctx := errgroup.WithContext(ctx)
+	group, working := errgroup.WithContext(ctx)
 	for range min(worthwhile, cap(e.cores), len(strips)) {
-		group.Go(func() error { return e.work(ctx, b) })
+		group.Go(func() error { return e.work(working, b) })
 	}
-	return b.words, group.Wait()
+	err := group.Wait()
+	lasting := errors.Is(err, ocr.ErrHung) || errors.Is(err, ocr.ErrUnavailable) || errors.Is(err, errRetired)
+	if err == nil || lasting || ctx.Err() != nil {
+		return b.words, err
+	}
+	return b.words, b.readRest(ctx)
 }
 
 // work joins in a batch with one process, once a core is free.
@@ -103,11 +82,9 @@ func (e *Engine) work(ctx context.Context, b *batch) error {
 	if err != nil {
 		return err
 	}
-	watchdog := time.AfterFunc(ocr.Patience, func() { p.kill(errHung) })
-	defer watchdog.Stop()
-	spare := context.AfterFunc(ctx, func() { p.kill(ctx.Err()) })
-	err = b.readWith(p, func() { watchdog.Reset(ocr.Patience) })
-	if spare() && err == nil {
+	progress, stop := watch(ctx, p)
+	err = b.readWith(p, progress)
+	if spared := stop(); spared && err == nil {
 		e.pool.put(p)
 	} else {
 		p.kill(err)
@@ -115,51 +92,14 @@ func (e *Engine) work(ctx context.Context, b *batch) error {
 	return err
 }
 
-// readWith reads strips until none is left, and reports each to progress. On a page
-// of its own, a strip is read the same whatever came before, so that its reading can be remembered.
-func (b *batch) readWith(p *process, progress func()) error {
-	file, err := os.CreateTemp("", "descry-line-*.pgm")
-	if err != nil {
-		return fmt.Errorf("tesseract needs a temporary file; set TMPDIR to a folder that can be written: %w", err)
+// watch kills p if ctx ends, or if progress is not called for long. Stop reports whether ctx has spared it.
+func watch(ctx context.Context, p *process) (progress func(), stop func() bool) {
+	watchdog := time.AfterFunc(ocr.Patience, func() { p.kill(errHung) })
+	spare := context.AfterFunc(ctx, func() { p.kill(ctx.Err()) })
+	progress = func() { watchdog.Reset(ocr.Patience) }
+	stop = func() bool {
+		watchdog.Stop()
+		return spare()
 	}
-	defer os.Remove(file.Name())
-	err = file.Close()
-	var indexes []int
-	var pages []*image.Gray
-	for err == nil {
-		i, ok := b.take()
-		if !ok {
-			err = p.finish(file.Name(), len(pages))
-			break
-		}
-		page := b.strips[i].Draw(sizes[b.strips[i].Look])
-		indexes, pages = append(indexes, i), append(pages, page)
-		err = p.show(file.Name(), page)
-		progress()
-	}
-	for n, rows := range p.collect() {
-		b.words[indexes[n]] = wordsOf(rows, pages[n])
-	}
-	return err
-}
-
-// wordsOf returns the words in the rows for a drawn strip, and never nil.
-func wordsOf(rows []string, drawn *image.Gray) []ocr.Word {
-	const left, width, confidence, text = 6, 8, 10, 11 // columns
-	words := []ocr.Word{}
-	for _, row := range rows {
-		cells := strings.Split(row, "\t")
-		if len(cells) <= text || strings.TrimSpace(cells[text]) == "" {
-			continue
-		}
-		number := func(column int) float64 {
-			n, _ := strconv.ParseFloat(cells[column], 64) // no confidence, if it is no number
-			return n
-		}
-		words = append(words, ocr.Word{
-			Text: strings.TrimSpace(cells[text]), Confidence: number(confidence) / 100,
-			From: ocr.Along(drawn, number(left)), To: ocr.Along(drawn, number(left)+number(width)),
-		})
-	}
-	return words
+	return progress, stop
 }

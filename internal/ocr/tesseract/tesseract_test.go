@@ -100,18 +100,26 @@ func TestAProcessIsKeptAndReplaced(t *testing.T) {
 	assert.ErrorContains(t, err, "closed")
 }
 
-// TestRowsThatAreHeldBackStillCome stands in for Tesseract 4, which does not flush its output.
-func TestRowsThatAreHeldBackStillCome(t *testing.T) {
-	e := newEngine(t)
+func TestOtherSetupsReadToo(t *testing.T) {
+	newEngine(t) // skips without one
 	installed, err := exec.LookPath("tesseract")
 	require.NoError(t, err)
-	bin := t.TempDir()
 	t.Setenv("INSTALLED", installed)
-	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
-	const holdBack = "#!/bin/sh\nrows=$(\"$INSTALLED\" \"$@\")\nprintf '%s\\n' \"$rows\"\n"
-	require.NoError(t, os.WriteFile(filepath.Join(bin, "tesseract"), []byte(holdBack), 0o700))
-	for range 2 {
-		assert.Equal(t, []string{"Undo", "Redo"}, firstWords(t, e, strips(t, "Undo", "Redo")))
+	for name, setup := range map[string]struct{ wrapper, temp string }{
+		"rows held back, as by version 4": {wrapper: `rows=$("$INSTALLED" "$@"); printf '%s\n' "$rows"`},
+		"files hidden, as by a sandbox":   {wrapper: `case "$*" in *filelist=true*) read -r file; exit 1;; esac; exec "$INSTALLED" "$@"`},
+		"no temporary folder":             {wrapper: `exec "$INSTALLED" "$@"`, temp: "missing"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			bin := t.TempDir()
+			require.NoError(t, os.WriteFile(filepath.Join(bin, "tesseract"), []byte("#!/bin/sh\n"+setup.wrapper+"\n"), 0o700))
+			t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
+			t.Setenv("TMPDIR", filepath.Join(bin, setup.temp))
+			e := newEngine(t)
+			for range 2 {
+				assert.Equal(t, []string{"Undo", "Redo"}, firstWords(t, e, strips(t, "Undo", "Redo")))
+			}
+		})
 	}
 }
 
@@ -129,10 +137,6 @@ func TestFailuresNameTheirCause(t *testing.T) {
 	_, err := e.Read(ended, save, english)
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Equal(t, []string{"Save"}, firstWords(t, e, save))
-
-	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
-	_, err = e.Read(t.Context(), save, english)
-	require.ErrorContains(t, err, "TMPDIR")
 
 	t.Setenv("PATH", "")
 	_, err = New().Read(t.Context(), save, english)
