@@ -37,13 +37,25 @@ func (r *Reader) Things(ctx context.Context, f *coords.Frame, hint string) ([]sc
 	if v.mostlyUnread() && !text.HasHan(hint) { // an English description may be of a Chinese screen
 		chinese, err := r.view(ctx, f, "中")
 		if err == nil {
-			return chinese.things(), nil
+			return await(ctx, chinese.things)
 		}
 		if !errors.Is(err, text.ErrUnavailable) {
 			return nil, err
 		}
 	}
-	return v.things(), nil
+	return await(ctx, v.things)
+}
+
+// await returns what work gives, unless ctx ends first. The work then finishes alone, since its result is kept.
+func await[T any](ctx context.Context, work func() T) (result T, err error) {
+	done := make(chan T, 1)
+	go func() { done <- work() }()
+	select {
+	case result = <-done:
+		return result, nil
+	case <-ctx.Done():
+		return result, ctx.Err()
+	}
 }
 
 func (v *view) mostlyUnread() bool {
