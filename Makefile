@@ -14,7 +14,7 @@ LINTS := lint-go
 -include clients/clients.mk examples/examples.mk bench/bench.mk train/train.mk testdata/steps/steps.mk
 
 .DEFAULT_GOAL := demo
-.PHONY: demo test race lint accuracy model setup setup-test $(TESTS) $(LINTS)
+.PHONY: demo test test-full race lint accuracy model setup setup-test $(TESTS) $(LINTS)
 
 demo: setup
 	go run ./canvasdemo
@@ -49,6 +49,10 @@ setup-test:
 # With CI set, a missing browser or Tesseract fails a test and never skips it. make lint runs vet.
 test-go: setup-test $(APPS) $(PPOCR)
 	CI=true go test -tags e2e -vet=off -timeout 60m ./...
+
+# The slow repeats of some tests, which make test leaves out. Run it before a release.
+test-full: setup-test $(APPS) $(PPOCR) install-clients
+	CI=true go test -tags e2e -vet=off -timeout 60m -run 'TestCorpus$$|TestApps$$|TestUpgrades|TestTheGate|Travel|TestRecordOnFlutter' . ./clients -full
 
 # It needs a C compiler, and builds everything a second time.
 race: setup

@@ -150,9 +150,10 @@ func serveBundles(t *testing.T, dir string) string {
 
 // TestApps drives three real apps with no model, and asks each what happened.
 func TestApps(t *testing.T) {
+	t.Parallel()
 	browsertest.NeedOCR(t)
 	site := serveApps(t)
-	for _, dpr := range []float64{1, 2} {
+	for _, dpr := range liveDPRs() {
 		t.Run(fmt.Sprint("DPR ", dpr), func(t *testing.T) {
 			t.Parallel()
 			b := browsertest.Browser(t, browser.Density(dpr))

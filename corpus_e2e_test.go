@@ -25,7 +25,15 @@ import (
 var corpusPages = []string{"chinese", "cytoscape", "echarts", "konva", "pixi", "spreadsheet", "three"}
 
 // Without a GPU, the animated page draws a few frames a second and takes longer than the rest together.
-var full = flag.Bool("full", false, "also run the slow parts: all of the corpus's animated page, and its variants at DPR 2")
+var full = flag.Bool("full", false, "also run the slow repeats: live apps at DPR 2, all of the corpus's animated page, every set of upgrades, and learned answers on other screens")
+
+// liveDPRs returns the pixel ratios at which whole apps are driven.
+func liveDPRs() []float64 {
+	if *full {
+		return []float64{1, 2}
+	}
+	return []float64{1}
+}
 
 type corpusTarget struct {
 	ID, Query, Kind string
@@ -101,10 +109,11 @@ func (r rounds) log(t *testing.T, pages string) {
 // TestCorpus clicks every target with no model. Then, with the cache alone, it
 // goes over a fresh page and the moved and removed variants.
 func TestCorpus(t *testing.T) {
+	t.Parallel()
 	browsertest.NeedOCR(t)
 	site := httptest.NewServer(http.FileServer(http.Dir("testdata/corpus")))
 	t.Cleanup(site.Close)
-	for _, dpr := range []float64{1, 2} {
+	for _, dpr := range liveDPRs() {
 		t.Run(fmt.Sprint("DPR ", dpr), func(t *testing.T) {
 			t.Parallel()
 			b := browsertest.Browser(t)
@@ -113,9 +122,6 @@ func TestCorpus(t *testing.T) {
 			for _, name := range corpusPages {
 				url := site.URL + "/pages/" + name + ".html"
 				opts := descry.Options{Dir: t.TempDir(), Rungs: []string{"semantic", "cache", "text"}, Screenshots: "never"}
-				if name == "pixi" && !*full && dpr > 1 {
-					continue
-				}
 				scores := still
 				if name == "pixi" {
 					scores = animated
@@ -129,7 +135,7 @@ func TestCorpus(t *testing.T) {
 				opts.Rungs = []string{"semantic", "cache"}
 				assert.Equal(t, learned, scores.rerun.play(t, b, opts, url, dpr, known), "%s: a rerun needs only the cache", name)
 				for _, variant := range []string{"moved", "removed"} {
-					if !*full && (dpr > 1 || name == "pixi") {
+					if !*full && name == "pixi" {
 						break
 					}
 					scores.changed.play(t, b, opts, url+"?variant="+variant, dpr, known)

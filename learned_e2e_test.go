@@ -53,6 +53,9 @@ func (s *sitting) show(t *testing.T, page string) (*coords.Frame, []corpusTarget
 // TestLearnedAnswersTravel has a simulated model answer on one machine, and then shows the pages as others would draw them, with no model.
 // Each target is also asked for in words that only a model could understand, since few of the corpus's own descriptions reach one.
 func TestLearnedAnswersTravel(t *testing.T) {
+	if !*full {
+		t.Skip("runs with -full")
+	}
 	t.Parallel()
 	browsertest.NeedOCR(t)
 	files := http.FileServer(http.Dir("testdata/corpus"))

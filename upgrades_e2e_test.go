@@ -161,6 +161,9 @@ func TestUpgrades(t *testing.T) {
 		{"held-out", `^(Agency|JSONEditor)`, figures{Broken: 36, Healed: 22, Leaning: 4, Intact: 11, Kept: 11, Gone: 4}},
 	} {
 		t.Run(set.name, func(t *testing.T) {
+			if set.name != "open" && !*full {
+				t.Skip("runs with -full")
+			}
 			var mu sync.Mutex
 			var got figures
 			t.Run("pages", func(t *testing.T) {

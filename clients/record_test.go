@@ -3,6 +3,7 @@
 package clients_test
 
 import (
+	"flag"
 	"io"
 	"net/http"
 	"os"
@@ -112,10 +113,15 @@ func (p project) get(path string) string {
 	return string(body)
 }
 
+var full = flag.Bool("full", false, "also record on Flutter with its semantics on")
+
 func TestRecordOnFlutter(t *testing.T) {
 	const want = `"view": "orders", "email": "qa@example.com", "password": "s3cret'\"!", "remember": "True", "archived": "True", "dialog": "", "deleted": "1042"`
 	for name, args := range map[string][]string{"semantics": nil, "pixels": {"--no-flutter-semantics"}} {
 		t.Run(name, func(t *testing.T) {
+			if args == nil && !*full {
+				t.Skip("runs with -full")
+			}
 			p := newProject(t)
 			user := p.record(p.site+"/flutter", `field "Email"`, args...)
 			user.click(170, 86, browser.Pointer{})
