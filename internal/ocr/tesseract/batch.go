@@ -44,7 +44,7 @@ func (b *batch) readWith(p *process, progress func()) error {
 	for err == nil {
 		i, ok := b.take()
 		if !ok {
-			err = p.finish(file.Name(), len(pages))
+			err = p.finish(file.Name(), len(pages), progress)
 			break
 		}
 		page := b.draw(i)

@@ -154,7 +154,12 @@ func (p *process) showAll(pages []*image.Gray, progress func()) error {
 		_, _ = p.input.Write(tiff(append(slices.Clip(pages), blank()))) // if it has ended, err says why
 		_ = p.input.Close()
 	}()
-	for len(p.heard) <= len(pages) {
+	return p.gather(len(pages), progress)
+}
+
+// gather waits for the rows of so many pages, which a blank one has followed. It reports each page to progress.
+func (p *process) gather(pages int, progress func()) error {
+	for len(p.heard) <= pages {
 		select {
 		case words := <-p.rows:
 			p.heard = append(p.heard, words)
@@ -168,18 +173,13 @@ func (p *process) showAll(pages []*image.Gray, progress func()) error {
 }
 
 // finish waits for the rows of the pages that were shown, which are so many.
-func (p *process) finish(file string, pages int) error {
+func (p *process) finish(file string, pages int, progress func()) error {
 	if err := p.show(file, blank()); err != nil {
 		return err
 	}
 	flush := time.AfterFunc(flushWait, func() { _ = p.input.Close() })
-	for len(p.heard) <= pages {
-		select {
-		case words := <-p.rows:
-			p.heard = append(p.heard, words)
-		case <-p.ended:
-			return p.err
-		}
+	if err := p.gather(pages, progress); err != nil {
+		return err
 	}
 	if !flush.Stop() {
 		p.kill(nil)
