@@ -21,7 +21,7 @@ $(PYTHON)/installed: clients/python/requirements-dev.txt | setup-test
 	@touch $@
 
 # Debian has no geckodriver, so it comes from conda-forge or is built from Mozilla's crate.
-$(GECKODRIVER)/installed:
+$(GECKODRIVER)/installed: | setup-test
 	command -v geckodriver || micromamba create --quiet --yes --prefix $(@D) --override-channels --channel conda-forge geckodriver || \
 		cargo install --locked --root $(@D) geckodriver
 	@mkdir -p $(@D) && touch $@
