@@ -103,3 +103,30 @@ func TestAPartlyMaskedTextIsNotRead(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "Paid in full", text)
 }
+
+func TestAMaskedFieldLendsItsLabelToNoOther(t *testing.T) {
+	browsertest.Slow(t)
+	t.Parallel()
+	browsertest.NeedOCR(t)
+	const country = `<select id=country><option>France<option>Portugal</select>`
+	for name, html := range map[string]string{
+		"another label follows": `Name <input type=password id=who value=s3cret> Country ` + country,
+		"an input follows":      `Name <input type=password id=who value=s3cret> ` + country,
+		"a label is masked too": `Name <span class=secret style="display: inline-block; padding: 30px 0"><input id=who> Country</span> ` + country,
+	} {
+		t.Run(name, func(t *testing.T) {
+			opts := pixelsOnly()
+			opts.Mask = []string{".secret"}
+			page := openHTML(t, browsertest.Browser(t), opts, `<body style="font: 16px Arial; margin: 40px">`+html)
+			_, err := page.Find("the Name field").Locate(t.Context(), briefly)
+			require.Error(t, err)
+			assert.ErrorContains(t, err, "masked")
+
+			// What was stored for the masked screen would be served on this one.
+			page.Rod().MustEval(`() => { who.type = 'text'; document.querySelector('.secret')?.classList.remove('secret') }`)
+			match, err := page.Find("the Name field").Locate(t.Context())
+			require.NoError(t, err)
+			assert.Equal(t, "who", page.Rod().MustEval(`(x, y) => document.elementFromPoint(x, y).id`, match.Point.X, match.Point.Y).Str())
+		})
+	}
+}

@@ -42,16 +42,31 @@ type Caption struct {
 }
 
 // beside returns the nearest text on the left (dir -1) or the right (dir 1) of box, in the same panel.
+// There is none if a text runs across that side, since what lies beyond that is further off.
 func (s *Map) beside(box image.Rectangle, dir int) (image.Rectangle, bool) {
 	var best image.Rectangle
 	for _, l := range s.Text {
+		if !ink.Level(l.Box, box) {
+			continue
+		}
 		gap := ink.Gap(l.Box, box).X
+		if gap < -1 && overhang(l.Box, box, dir) > l.Box.Dy() {
+			return image.Rectangle{}, false
+		}
 		onSide := (l.Box.Min.X-box.Min.X)*dir > 0 && gap >= -1
-		if onSide && ink.Level(l.Box, box) && (best.Empty() || gap < ink.Gap(best, box).X) {
+		if onSide && (best.Empty() || gap < ink.Gap(best, box).X) {
 			best = l.Box
 		}
 	}
 	return best, !best.Empty() && s.SameLayer(best, box) && !ink.Divided(s.Frame.Image, best, box.Inset(-s.px(thickestLine)), tallestRow*best.Dy())
+}
+
+// overhang returns how far a text reaches past the left (dir -1) or the right (dir 1) of box.
+func overhang(l, box image.Rectangle, dir int) int {
+	if dir < 0 {
+		return box.Min.X - l.Min.X
+	}
+	return l.Max.X - box.Max.X
 }
 
 // over returns the text that stands close over the start of box.
@@ -81,8 +96,7 @@ func (s *Map) captionInputs(inputs, toggles []Control) {
 		line := c.Box
 		line.Max.Y = min(line.Max.Y, line.Min.Y+s.px(tallestLine))
 		l, ok := s.beside(line, -1)
-		span := l.Union(image.Rect(c.Box.Min.X-1, l.Min.Y, c.Box.Min.X, l.Max.Y))
-		parted := slices.ContainsFunc(inputs, func(o Control) bool { return o.Box.Overlaps(span) && !o.Doubtful && !s.addsOn(o.Box, c.Box) })
+		parted := slices.ContainsFunc(inputs, func(o Control) bool { return s.parts(o, l, c.Box) })
 		if ok && !parted && ink.Gap(l, c.Box).X <= farBefore*l.Dy() {
 			before[i] = l
 		}
@@ -113,6 +127,14 @@ func (s *Map) captionInputs(inputs, toggles []Control) {
 			c.Captions = append(c.Captions, Caption{Box: l, Place: Beside, Doubtful: (far || prompted) && captioned(toggles, l)})
 		}
 	}
+}
+
+// parts reports whether another input stands between a label and the box after it. A
+// doubtful one, such as a mask, counts unless it may be a strip that one of them lies on.
+func (s *Map) parts(other Control, label, box image.Rectangle) bool {
+	span := label.Union(image.Rect(box.Min.X-1, label.Min.Y, box.Min.X, label.Max.Y))
+	strip := other.Doubtful && (ink.Holds(other.Box, label) || ink.Holds(other.Box, box))
+	return other.Box.Overlaps(span) && !strip && !s.addsOn(other.Box, box)
 }
 
 // likePlaceholder reports whether a text over c is set just like c's placeholder, and so may be that of an input which was not seen.

@@ -76,6 +76,9 @@ func (s *Map) input(p ink.Plate) (Control, bool) {
 	bordered, underlined := ink.Bordered(img, p, s.px(thickestLine))
 	coloured := saturated(p.Colour)
 	caret := s.caret(box)
+	if caret != scene.Likely && !tall && s.endsInArrow(p) {
+		caret = scene.Likely
+	}
 	c := Control{Box: box, Framed: bordered || underlined, Kinds: map[query.Kind]scene.Fit{query.Field: scene.Likely}}
 	if caret != scene.RuledOut && !tall {
 		c.Kinds[query.Dropdown] = caret
@@ -189,7 +192,7 @@ func (s *Map) underlined(others []Control) []Control {
 		over, on, under := img.PixOffset(x, rule.Min.Y-1), img.PixOffset(x, rule.Min.Y), img.PixOffset(x, min(rule.Min.Y+s.px(thickestLine), img.Rect.Max.Y-1))
 		thin := pixel.Distance(img.Pix[on:], img.Pix[over:]) >= firmLine && pixel.Distance(img.Pix[under:], img.Pix[over:]) <= pixel.Noise
 		taken := slices.ContainsFunc(others, func(c Control) bool { return c.Box.Inset(-s.px(thickestLine) - 1).Overlaps(rule) })
-		if !thin || taken || len(s.Inside(box)) > 1 {
+		if !thin || taken || s.topsPlate(rule) || len(s.Inside(box)) > 1 {
 			continue
 		}
 		i := slices.IndexFunc(found, func(c Control) bool { return c.Box == box })
@@ -199,6 +202,15 @@ func (s *Map) underlined(others []Control) []Control {
 		found[i].Captions = append(found[i].Captions, Caption{Box: l.Box, Place: Within})
 	}
 	return found
+}
+
+// topsPlate reports whether a rule is the top of an outline, and so underlines nothing.
+func (s *Map) topsPlate(rule image.Rectangle) bool {
+	slack := s.px(thickestLine)
+	return slices.ContainsFunc(s.plates(), func(p ink.Plate) bool {
+		off := max(pixel.Abs(p.Box.Min.X-rule.Min.X), pixel.Abs(p.Box.Max.X-rule.Max.X), pixel.Abs(p.Box.Min.Y-rule.Min.Y))
+		return off <= slack
+	})
 }
 
 // openers returns the labels that have a caret and no outline, as the menus of a bar do.

@@ -19,15 +19,23 @@ type Icon struct {
 	Letterlike bool
 }
 
-// withoutIcons returns lines as runs. Those that hold icons, or run through chips, are cut apart and read again.
+// withoutIcons returns lines as runs. Those that hold icons, or run through frames or chips, are cut apart and read again.
 func (r *Reader) withoutIcons(ctx context.Context, f *coords.Frame, lines []Line, icons []Icon, plates []ink.Plate) ([]Run, error) {
+	const thickestOutline = 2 // CSS pixels
+	rim := int(thickestOutline * max(1, f.Scale()))
 	var runs []Run
 	jobs := map[string][]job{} // by language
 	wholes := map[image.Rectangle]Line{}
 	for _, l := range lines {
 		held := slices.DeleteFunc(slices.Clone(icons), func(icon Icon) bool { return !icon.in(l) })
+		stretches := acrossFrames(f.Image, l.Box, plates, rim)
 		boxes := onChips(f.Image, l.Box, plates)
 		switch {
+		case stretches != nil:
+			boxes = nil
+			for _, stretch := range stretches {
+				boxes = append(boxes, between(f.Image, stretch, held)...)
+			}
 		case boxes != nil:
 			held = nil
 		case len(held) > 0:
@@ -107,7 +115,7 @@ func between(img *image.RGBA, line image.Rectangle, icons []Icon) []image.Rectan
 	var boxes []image.Rectangle
 	from := line.Min.X
 	for _, icon := range append(icons, Icon{Box: image.Rectangle{Min: line.Max.Add(image.Pt(1, 0))}}) {
-		if to := icon.Box.Min.X - 1; to-from >= smallest {
+		if to := min(icon.Box.Min.X-1, line.Max.X); to-from >= smallest {
 			stretch := image.Rect(from, line.Min.Y, to, line.Max.Y)
 			box := ink.Union(ink.Split(img, stretch, line.Dx()))
 			if box.Dy() >= smallest && ink.Contrast(img, box) > pixel.Noise {
