@@ -75,6 +75,8 @@ func (w *written) mark(t *testing.T, n *scene.Node, word string) {
 		n.Names[0].Doubtful = true
 	case word == "pictured":
 		n.Names[0].Pictured = true
+	case word == "twin":
+		n.Names[0].Twin = true
 	case word == "is", word == "maybe":
 		n.Looks = map[string]scene.Fit{"red": scene.RuledOut, "blue": scene.RuledOut, "green": scene.RuledOut}
 		n.Looks[other] = map[string]scene.Fit{"is": scene.Sure, "maybe": scene.Possible}[word]

@@ -236,10 +236,10 @@ func found(m match, r query.Reading, picking bool) Result {
 
 func (m match) doubtful() bool { return m.name.Doubtful }
 
-// rivalled reports whether the matches are an icon and another that may be the same.
+// rivalled reports whether the matches have an icon and its twin. Of two unlike drawings, a model may see which is meant.
 func rivalled(matches []match) bool {
-	sure := keep(matches, func(m match) bool { return !m.doubtful() })
-	return len(matches) > 1 && len(sure) > 0 && sure[0].name.Pictured
+	twins := keep(matches, func(m match) bool { return m.name.Twin })
+	return len(twins) > 1 && slices.ContainsFunc(twins, func(m match) bool { return !m.doubtful() })
 }
 
 // doubt says why the matches cannot be relied on, or returns "".

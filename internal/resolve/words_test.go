@@ -28,9 +28,11 @@ func TestLooksAndLooseWords(t *testing.T) {
 		"icons": {`
 			word  | delete | -,button      | 10 10 80 24
 			bin   | delete | -,button,icon | 110 10 20 20 | pictured
-			gear  | gear   | -,icon        | 210 10 20 20 | pictured
-			wheel | gear   | -,icon        | 310 10 20 20 | pictured doubtful`, map[string]string{
-			"the delete button": "word", "the delete icon": "bin", "the gear": "ambiguous",
+			gear  | gear   | -,icon        | 210 10 20 20 | pictured twin
+			wheel | gear   | -,icon        | 310 10 20 20 | pictured twin doubtful
+			key   | key    | -,icon        | 410 10 20 20 | pictured twin
+			axe   | key    | -,icon        | 510 10 20 20 | pictured doubtful`, map[string]string{
+			"the delete button": "word", "the delete icon": "bin", "the gear": "ambiguous", "the key": "unknown",
 		}},
 		"an icon in a row that is named in part": {`
 			ann | Ann Lee | row           | 0 100 600 30

@@ -62,6 +62,8 @@ type Name struct {
 	Doubtful bool
 	// Pictured is set for the name of an icon.
 	Pictured bool
+	// Twin is set for an icon that surely has the name, or is drawn like one that has.
+	Twin bool
 }
 
 // Fit says how well a word for a kind of thing suits a node. More is better.

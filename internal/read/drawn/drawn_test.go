@@ -63,6 +63,15 @@ func TestFlowchartEditor(t *testing.T) {
 	}
 }
 
+// The network half takes this game's axe for a key. That is no duplicate, so a model may still be asked.
+func TestAnIconThatIsDrawnOtherwiseIsNoTwin(t *testing.T) {
+	needTesseract(t)
+	var reader Reader
+	got := find(t, &reader, open(t, corpus+"pixi@1.png"), "the key in the inventory")
+	assert.Equal(t, resolve.Unknown, got.Status, got.Reason)
+	assert.Len(t, got.Others, 2)
+}
+
 // A remote desktop sends JPEG, which mottles a title bar and tints its white words.
 func TestACompressedWindow(t *testing.T) {
 	needTesseract(t)

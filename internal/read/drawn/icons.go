@@ -4,7 +4,10 @@ import (
 	"image"
 	"slices"
 
+	"github.com/disintegration/imaging"
+
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/pixel"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/mark"
 	"github.com/descry/descry/internal/read/text"
@@ -19,6 +22,7 @@ func (b *builder) icons(r query.Reading) []scene.ID {
 	}
 	// With no kind, "options" is as likely part of "Advanced options" as a gear.
 	worded := r.Kind == "" && slices.ContainsFunc(b.Text, func(l text.Run) bool { return query.Within(r.Label, l.Folded) })
+	sure := those(b.Marks, func(m mark.Mark) bool { return m.Chance(classes...) >= mark.Sure })
 	var ids []scene.ID
 	for _, m := range b.Marks {
 		chance := m.Chance(classes...)
@@ -29,10 +33,28 @@ func (b *builder) icons(r query.Reading) []scene.ID {
 		id := b.icon(m, r.Kind)
 		n := b.node(id)
 		n.Text, n.Confidence = r.Label, chance
-		n.Names = append(n.Names, scene.Name{Label: r.Label, Pictured: true, Doubtful: chance < mark.Sure || worded})
+		twin := chance >= mark.Sure || slices.ContainsFunc(sure, func(named mark.Mark) bool { return sameDrawing(b.Frame.Image, named.Box, m.Box) })
+		n.Names = append(n.Names, scene.Name{Label: r.Label, Pictured: true, Doubtful: chance < mark.Sure || worded, Twin: twin})
 		ids = append(ids, id)
 	}
 	return ids
+}
+
+// sameDrawing reports whether two marks may be one icon, whatever their sizes and colours.
+func sameDrawing(img *image.RGBA, a, b image.Rectangle) bool {
+	const (
+		side     = 8  // cells, coarse enough for a badge or a bolder stroke not to count
+		mostFlaw = 22 // ink of 255, by which a cell differs on average
+	)
+	grid := func(box image.Rectangle) []uint8 {
+		return imaging.Resize(ink.Cover(img, box), side, side, imaging.Linear).Pix
+	}
+	ours, theirs := grid(a), grid(b)
+	flaw := 0
+	for i := 0; i < len(ours); i += 4 { // grey, as RGBA
+		flaw += pixel.Abs(int(ours[i]) - int(theirs[i]))
+	}
+	return flaw <= mostFlaw*side*side
 }
 
 // mayShow reports whether some icon may be of the classes.
