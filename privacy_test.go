@@ -130,3 +130,26 @@ func TestAMaskedFieldLendsItsLabelToNoOther(t *testing.T) {
 		})
 	}
 }
+
+func TestALabelNamesNothingBeyondAMask(t *testing.T) {
+	browsertest.Slow(t)
+	t.Parallel()
+	browsertest.NeedOCR(t)
+	opts := pixelsOnly()
+	opts.Mask = []string{".secret"}
+	page := openHTML(t, browsertest.Browser(t), opts, `<style>body { font: 16px Arial; margin: 40px } p { margin: 60px 0 }</style>
+		<p>Volume <span class=secret><input type=range> Bass</span> <input type=range>
+		<p>Alice <span class=secret><input type=checkbox> &emsp; Bob</span> <input type=checkbox>
+		<p>Password<br><input type=password value=s3cret><br><input>
+		<p><input type=checkbox> Carla &emsp; <span class=secret>carla@example.com</span> &emsp; <button>Edit</button>`)
+	for _, description := range []string{"the Volume slider", "the Alice checkbox", "the Password field"} {
+		_, err := page.Find(description).Locate(t.Context(), briefly)
+		assert.ErrorContains(t, err, "is masked", description)
+	}
+	_, err := page.Find("the Alice checkboxes").Count(t.Context(), briefly)
+	assert.ErrorIs(t, err, descry.ErrUnsure)
+	for _, description := range []string{"the Carla checkbox", "Edit in the row of Carla"} {
+		_, err := page.Find(description).Locate(t.Context())
+		assert.NoError(t, err, description)
+	}
+}

@@ -144,7 +144,7 @@ func (s *sight) every(ctx context.Context, p *Picture, whole *coords.Frame) (*Fo
 		seen, r, err = s.listLike(ctx, p, whole)
 	} else {
 		seen, r, err = s.list(ctx, func(n scene.Node) (bool, error) {
-			against, err := s.objection(ctx, fallback.Text, n)
+			against, err := s.vetoed(ctx, fallback.Text, n)
 			return against != "", err
 		})
 	}
@@ -155,6 +155,11 @@ func (s *sight) every(ctx context.Context, p *Picture, whole *coords.Frame) (*Fo
 		return nil, fallback.Verdict{}, err
 	case r.Status != resolve.Found:
 		return nil, fallback.Verdict{Outcome: fallback.Unsure, Reason: r.Reason}, nil
+	}
+	for _, id := range r.All {
+		if hidden := maskedOut(s.masks, seen.Nodes[id]); hidden != "" {
+			return nil, fallback.Verdict{Outcome: fallback.Unsure, Reason: fmt.Sprintf("read %q, but %s", seen.Nodes[id].Text, hidden)}, nil
+		}
 	}
 	found, v, err := listed(fallback.Text, drawnMatches(seen, r.All), r.Reason)
 	found.Frame = s.frame

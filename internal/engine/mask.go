@@ -10,6 +10,7 @@ import (
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/pixel"
+	"github.com/descry/descry/internal/scene"
 )
 
 // mask returns f with the boxes painted out.
@@ -38,6 +39,23 @@ func confine(f *coords.Frame, box coords.Box) *coords.Frame {
 
 func paint(img *image.RGBA, r image.Rectangle) {
 	draw.Draw(img, r, image.NewUniform(color.Gray{Y: 0x80}), image.Point{}, draw.Src)
+}
+
+// maskedOut says why masks keep a node from being the answer, or returns "". One
+// between it and its label may hide the very thing that the label names.
+func maskedOut(masks []coords.Box, n scene.Node) string {
+	from := n.Label.Center()
+	to := coords.Point{X: min(max(from.X, n.Box.X), n.Box.X+n.Box.W), Y: min(max(from.Y, n.Box.Y), n.Box.Y+n.Box.H)}
+	between := func(m coords.Box) bool {
+		return m.X < max(from.X, to.X) && min(from.X, to.X) < m.X+m.W && m.Y < max(from.Y, to.Y) && min(from.Y, to.Y) < m.Y+m.H
+	}
+	switch {
+	case slices.ContainsFunc(masks, func(m coords.Box) bool { return m.Contains(n.Point) }):
+		return "that place is masked"
+	case n.Label.W > 0 && from != to && slices.ContainsFunc(masks, between):
+		return "what lies between it and its label is masked"
+	}
+	return ""
 }
 
 // FrameToRead returns a frame on which f is drawn. It refuses if a mask touches f, since

@@ -156,7 +156,7 @@ func (s *sight) resolve(ctx context.Context) (*scene.Scene, resolve.Result, erro
 	left := len(r.Others)
 	for _, id := range r.Others {
 		rival := &seen.Nodes[id]
-		against, err := s.objection(ctx, fallback.Text, *rival)
+		against, err := s.vetoed(ctx, fallback.Text, *rival)
 		if err != nil {
 			return nil, r, err
 		}
@@ -204,11 +204,14 @@ func unreadable(err error) bool {
 
 // objection returns why an answer of rung cannot stand, or "".
 func (s *sight) objection(ctx context.Context, rung fallback.Source, seen scene.Node) (string, error) {
-	for _, m := range s.masks {
-		if m.Contains(seen.Point) {
-			return "that place is masked", nil
-		}
+	if hidden := maskedOut(s.masks, seen); hidden != "" {
+		return hidden, nil
 	}
+	return s.vetoed(ctx, rung, seen)
+}
+
+// vetoed is the DOM's part of an objection. Only that rules out a rival, since a masked one is still there.
+func (s *sight) vetoed(ctx context.Context, rung fallback.Source, seen scene.Node) (string, error) {
 	if s.veto == nil {
 		return "", nil
 	}
