@@ -119,8 +119,7 @@ func TestAMaskedFieldLendsItsLabelToNoOther(t *testing.T) {
 			opts.Mask = []string{".secret"}
 			page := openHTML(t, browsertest.Browser(t), opts, `<body style="font: 16px Arial; margin: 40px">`+html)
 			_, err := page.Find("the Name field").Locate(t.Context(), briefly)
-			require.Error(t, err)
-			assert.ErrorContains(t, err, "masked")
+			require.ErrorIs(t, err, descry.ErrUnsure)
 
 			// What was stored for the masked screen would be served on this one.
 			page.Rod().MustEval(`() => { who.type = 'text'; document.querySelector('.secret')?.classList.remove('secret') }`)
@@ -138,17 +137,18 @@ func TestALabelNamesNothingBeyondAMask(t *testing.T) {
 	opts := pixelsOnly()
 	opts.Mask = []string{".secret"}
 	page := openHTML(t, browsertest.Browser(t), opts, `<style>body { font: 16px Arial; margin: 40px } p { margin: 60px 0 }</style>
-		<p>Volume <span class=secret><input type=range> Bass</span> <input type=range>
+		<p><input type=checkbox> Carla &emsp; <span class=secret>carla@example.com</span> &emsp; <button>Edit</button>
+		<p style="margin-top: 200px">Volume <span class=secret><input type=range> Bass</span> <input type=range>
 		<p>Alice <span class=secret><input type=checkbox> &emsp; Bob</span> <input type=checkbox>
 		<p>Password<br><input type=password value=s3cret><br><input>
-		<p><input type=checkbox> Carla &emsp; <span class=secret>carla@example.com</span> &emsp; <button>Edit</button>`)
+		<p>Code<br><small style="color: #888">To <span class=secret>ann@example.com</span></small><br><input>`)
 	for _, description := range []string{"the Volume slider", "the Alice checkbox", "the Password field"} {
 		_, err := page.Find(description).Locate(t.Context(), briefly)
 		assert.ErrorContains(t, err, "is masked", description)
 	}
 	_, err := page.Find("the Alice checkboxes").Count(t.Context(), briefly)
 	assert.ErrorIs(t, err, descry.ErrUnsure)
-	for _, description := range []string{"the Carla checkbox", "Edit in the row of Carla"} {
+	for _, description := range []string{"the Carla checkbox", "Edit in the row of Carla", "the Code field"} {
 		_, err := page.Find(description).Locate(t.Context())
 		assert.NoError(t, err, description)
 	}

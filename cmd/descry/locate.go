@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/descry/descry"
-	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/engine"
 	"github.com/descry/descry/internal/read/dom"
 )
@@ -118,12 +117,12 @@ func (f *finder) onPage(ctx context.Context, page *descry.Page, description stri
 		}
 		return *f.traces[len(f.traces)-1].Match, nil
 	}
-	var shared *coords.Frame // the last lookup's, unless it may have scrolled the page
+	var last *engine.Trace
 	if n := len(f.traces); n > 0 {
-		shared = f.traces[n-1].Still
+		last = f.traces[n-1]
 	}
 	found, err := (*engine.Page)(page).Do(ctx, engine.Request{
-		Target: engine.Target{Description: description, Selector: f.selector}, Action: "locate", Need: dom.NeedVisible, Uncovered: true, Frame: shared,
+		Target: engine.Target{Description: description, Selector: f.selector}, Action: "locate", Need: dom.NeedVisible, Uncovered: true, After: last,
 	}, nil)
 	if err != nil {
 		return descry.Match{}, err

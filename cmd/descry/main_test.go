@@ -145,6 +145,18 @@ func TestLaunchFlags(t *testing.T) {
 	assert.Zero(t, o.status, o.stdout+o.stderr)
 }
 
+func TestMasksHoldForEachDescription(t *testing.T) {
+	browsertest.Slow(t)
+	browsertest.NeedOCR(t)
+	site := browsertest.Serve(t, map[string]string{"/": `<body style="font: 16px Arial; margin: 40px">
+		<h3>Account</h3><p>Password<br><input type=password value=s3cret><br><input>`})
+	o := invoke(t, "locate", "Account", "the Password field", "--url", site.URL, "--rungs", "text", "--timeout", "1ms", "--json", "--dir", t.TempDir())
+	results := o.results(t)
+	require.Len(t, results, 2, o.stderr)
+	assert.NotNil(t, results[0].Point)
+	assert.Contains(t, results[1].Message, "is masked")
+}
+
 func TestLivePage(t *testing.T) {
 	redBox(t)
 	b := browsertest.Browser(t)

@@ -106,7 +106,7 @@ func (l *lookup) byPicture(ctx context.Context) (*Found, error) {
 	if err != nil {
 		return nil, err
 	}
-	l.trace.Frame, l.trace.Still = still.masked, still.masked
+	l.trace.Frame, l.trace.still = still.masked, still
 	found, err := l.climb(ctx, l.req.Picture.rungs(l.sight(still), still.masked)...)
 	if found == nil {
 		l.seen, l.said = still.masked, slices.Clone(l.verdicts)

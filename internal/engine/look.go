@@ -55,9 +55,9 @@ func (l *lookup) look(ctx context.Context) (*Found, error) {
 	if !c.uses(fallback.Cache) && !c.uses(fallback.Text) && !c.uses(fallback.Model) && !c.uses(fallback.Outline) {
 		return nil, nil
 	}
-	if frame := l.req.Frame; frame != nil {
-		l.req.Frame = nil
-		return l.climbPixels(ctx, shot{masked: frame}, true)
+	if earlier := l.req.After; earlier != nil && earlier.still.masked != nil {
+		l.req.After = nil
+		return l.climbPixels(ctx, earlier.still, true)
 	}
 
 	if l.seenAt != l.trace.Path { // the cache has other answers for it
@@ -133,7 +133,7 @@ func (l *lookup) glance(ctx context.Context, now shot) (*Found, error) {
 // captured before this attempt.
 func (l *lookup) climbPixels(ctx context.Context, still shot, old bool) (*Found, error) {
 	s := l.sight(still)
-	l.trace.Frame, l.trace.Still, l.seen = still.masked, still.masked, nil
+	l.trace.Frame, l.trace.still, l.seen = still.masked, still, nil
 	ask := func(ctx context.Context) (*Found, fallback.Verdict, error) { return l.ask(ctx, s) }
 	found, err := l.climb(ctx, l.page.client.pixelRungs(s, l.textRung(s), l.outlineRung(s), ask)...)
 	if found == nil {
@@ -144,7 +144,7 @@ func (l *lookup) climbPixels(ctx context.Context, still shot, old bool) (*Found,
 		return nil, err
 	}
 	if found.Element != nil {
-		l.trace.Frame, l.trace.Still = nil, nil // it may have been scrolled to
+		l.trace.Frame, l.trace.still = nil, shot{} // it may have been scrolled to
 		return found, nil
 	}
 	// The answer is right for its frame whatever the page does next, so it is

@@ -37,9 +37,9 @@ type Request struct {
 	// Gone turns the wait around: it ends, with a nil Found, once the target is
 	// known not to be there.
 	Gone bool
-	// Frame, if set, is a masked frame of this page to look at first, in place
-	// of a new capture. An answer on it is still checked on a fresh one.
-	Frame *coords.Frame
+	// After, if set, is a lookup on this page whose capture is looked at first, unless it
+	// may have scrolled the page. An answer on it is still checked on a fresh one.
+	After *Trace
 	// Region, if set, is the only part of the viewport to search.
 	Region *coords.Box
 	// Boxless accepts accessible content inside a canvas, which has no place.

@@ -44,7 +44,7 @@ func paint(img *image.RGBA, r image.Rectangle) {
 // maskedOut says why masks keep a node from being the answer, or returns "". One
 // between it and its label may hide the very thing that the label names.
 func maskedOut(masks []coords.Box, n scene.Node) string {
-	from := n.Label.Center()
+	from := n.Label.At(0, 0.5) // a field under a label starts where that does, and a masked word in a hint does not
 	to := coords.Point{X: min(max(from.X, n.Box.X), n.Box.X+n.Box.W), Y: min(max(from.Y, n.Box.Y), n.Box.Y+n.Box.H)}
 	between := func(m coords.Box) bool {
 		return m.X < max(from.X, to.X) && min(from.X, to.X) < m.X+m.W && m.Y < max(from.Y, to.Y) && min(from.Y, to.Y) < m.Y+m.H

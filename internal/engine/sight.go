@@ -70,6 +70,10 @@ func (s *sight) cache(ctx context.Context) (*Found, fallback.Verdict, error) {
 	if v, under := s.underFloor(hit.Confidence); under && hit.Source == string(fallback.Model) {
 		return nil, v, nil
 	}
+	stored := scene.Node{Box: s.frame.Box(hit.Box), Label: s.frame.Box(hit.Ink), Point: s.frame.Point(hit.Point)}
+	if hidden := maskedOut(s.masks, stored); hidden != "" {
+		return nil, pass("an answer is stored, but %s", hidden), nil
+	}
 	reason := "the screen proves an earlier answer"
 	if hit.Moved {
 		reason += ", at a new place"

@@ -27,8 +27,8 @@ type Trace struct {
 	Verdicts []fallback.Verdict
 	// Frame is the masked screen before the action, or nil if none was needed.
 	Frame *coords.Frame
-	// Still is the stabilized frame that the pixel rungs last read, if they ran.
-	Still *coords.Frame
+	// still is the stabilized shot that the pixel rungs last read, if they ran.
+	still shot
 	// Heals lists the selectors that were healed, or would have been.
 	Heals []event.Heal
 	// Drifts lists the selectors that matched another element than they used to.

@@ -2,10 +2,12 @@ package drawn
 
 import (
 	"image"
+	"image/draw"
 	"os"
 	"os/exec"
 	"testing"
 
+	"github.com/disintegration/imaging"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -70,6 +72,13 @@ func TestAnIconThatIsDrawnOtherwiseIsNoTwin(t *testing.T) {
 	got := find(t, &reader, open(t, corpus+"pixi@1.png"), "the key in the inventory")
 	assert.Equal(t, resolve.Unknown, got.Status, got.Reason)
 	assert.Len(t, got.Others, 2)
+
+	img := open(t, corpus+"pixi@1.png").Image
+	key, axe := image.Rect(613, 355, 655, 397), image.Rect(517, 357, 559, 395)
+	assert.False(t, sameDrawing(img, key, axe))
+	inverted := imaging.Invert(imaging.Resize(imaging.Crop(img, key.Inset(-9)), 40, 40, imaging.Linear))
+	draw.Draw(img, inverted.Rect, inverted, image.Point{}, draw.Src)
+	assert.True(t, sameDrawing(img, key, inverted.Rect.Inset(6)), "smaller, and in other colours")
 }
 
 // A remote desktop sends JPEG, which mottles a title bar and tints its white words.

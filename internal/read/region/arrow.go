@@ -21,7 +21,7 @@ func (s *Map) endsInArrow(p ink.Plate) bool {
 	aspect := ink.Ratio(arrow.Dx(), arrow.Dy())
 	sized := arrow.Dx() >= s.px(narrowest) && arrow.Dx() <= s.px(widest) && aspect >= flat && aspect <= flattest
 	offMiddle := pixel.Abs(pixel.Center(arrow).Y - pixel.Center(p.Box).Y)
-	return sized && offMiddle <= s.px(thickestLine) && s.tapers(p, arrow)
+	return sized && offMiddle <= s.px(thickestLine) && s.tapers(p, arrow) && s.openOrFlat(p, arrow)
 }
 
 // lastInk returns the box of the last ink in the room for a plate's arrow, which blank columns part from the rest.
@@ -61,4 +61,18 @@ func (s *Map) tapers(p ink.Plate, box image.Rectangle) bool {
 		width = right - left
 	}
 	return 2*width <= box.Dx()
+}
+
+// openOrFlat reports whether the ink in box is open at the top as a chevron is, or flat as a triangle is. A heart and a fan are neither.
+func (s *Map) openOrFlat(p ink.Plate, box image.Rectangle) bool {
+	middle, nearEnd := pixel.Center(box).X, box.Dx()/4
+	if !s.inkedOn(p, middle, box.Min.Y+box.Dy()/3) {
+		return true
+	}
+	for x := box.Min.X + nearEnd; x < box.Max.X-nearEnd; x++ {
+		if !s.inkedOn(p, x, box.Min.Y) {
+			return false
+		}
+	}
+	return s.inkedOn(p, box.Min.X, box.Min.Y+1)
 }

@@ -96,7 +96,7 @@ func (s *Map) captionInputs(inputs, toggles []Control) {
 		line := c.Box
 		line.Max.Y = min(line.Max.Y, line.Min.Y+s.px(tallestLine))
 		l, ok := s.beside(line, -1)
-		parted := slices.ContainsFunc(inputs, func(o Control) bool { return s.parts(o, l, c.Box) })
+		parted := slices.ContainsFunc(inputs, func(o Control) bool { return !o.Doubtful && s.parts(o, l, c.Box) })
 		if ok && !parted && ink.Gap(l, c.Box).X <= farBefore*l.Dy() {
 			before[i] = l
 		}
@@ -124,13 +124,15 @@ func (s *Map) captionInputs(inputs, toggles []Control) {
 		if l := before[i]; !l.Empty() && !s.outranked(l, over[i], c.Box) && (over[i].Empty() || !slices.Contains(over, l)) {
 			far := ink.Gap(l, c.Box).X > closeBy*l.Dy()
 			prompted := slices.ContainsFunc(c.Captions, func(own Caption) bool { return own.Place == Within })
-			c.Captions = append(c.Captions, Caption{Box: l, Place: Beside, Doubtful: (far || prompted) && captioned(toggles, l)})
+			// A bare plate on the way may be the label's own input, or no more than a swatch.
+			passes := slices.ContainsFunc(inputs, func(o Control) bool { return s.parts(o, l, c.Box) })
+			c.Captions = append(c.Captions, Caption{Box: l, Place: Beside, Doubtful: passes || (far || prompted) && captioned(toggles, l)})
 		}
 	}
 }
 
 // parts reports whether another input stands between a label and the box after it. A
-// doubtful one, such as a mask, counts unless it may be a strip that one of them lies on.
+// doubtful one that either of them lies on is a strip, and does not.
 func (s *Map) parts(other Control, label, box image.Rectangle) bool {
 	span := label.Union(image.Rect(box.Min.X-1, label.Min.Y, box.Min.X, label.Max.Y))
 	strip := other.Doubtful && (ink.Holds(other.Box, label) || ink.Holds(other.Box, box))

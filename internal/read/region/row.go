@@ -62,8 +62,7 @@ func (s *Map) rulesAround(label image.Rectangle) []image.Rectangle {
 			rule = s.resumed(rule, label)
 			spanned := image.Rect(rule.Min.X, label.Min.Y-h, rule.Max.X, label.Max.Y+h)
 			fellow := func(l text.Run) bool { return !l.Box.Overlaps(label) && ink.Holds(spanned, l.Box) }
-			foreign := s.edgesButtons(rule, label) || s.edgesInput(rule, label)
-			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.Runs, fellow) && !foreign {
+			if rule.Dx() > own.Box.Dx()+h && slices.ContainsFunc(s.Runs, fellow) && !s.edgesButtons(rule, label) {
 				rules = append(rules, rule)
 				break
 			}
@@ -78,13 +77,6 @@ func (s *Map) edgesButtons(rule, label image.Rectangle) bool {
 	img, x := s.Frame.Image, pixel.Center(label).X
 	coloured := func(y int) bool { return image.Pt(x, y).In(img.Rect) && saturated(img.Pix[img.PixOffset(x, y):]) }
 	return rule.Dx() <= farBefore*label.Dy() && (coloured(rule.Min.Y-2) || coloured(rule.Max.Y+1))
-}
-
-// edgesInput reports whether a rule is part of the outline of an input that is further from label than a row's line would be.
-func (s *Map) edgesInput(rule, label image.Rectangle) bool {
-	return slices.ContainsFunc(s.Controls(), func(c Control) bool {
-		return c.Framed && rule.In(c.Box.Inset(-s.px(thickestLine))) && ink.Gap(c.Box, label).Y > label.Dy()
-	})
 }
 
 // depth counts the lines of text in area that are in label's column.

@@ -14,23 +14,26 @@ import (
 // acrossFrames returns the stretches of a line that the sides of outlined plates
 // leave. It returns nil if the line reaches no such side. Rim is the thickest outline, in pixels.
 func acrossFrames(img *image.RGBA, line image.Rectangle, plates []ink.Plate, rim int) []image.Rectangle {
-	var frames []image.Rectangle
+	var frames []ink.Plate
 	for _, p := range plates {
-		if swallows(img, line, p, rim) && !slices.ContainsFunc(frames, p.Box.Overlaps) {
-			frames = append(frames, p.Box)
+		nested := slices.ContainsFunc(frames, func(frame ink.Plate) bool { return frame.Box.Overlaps(p.Box) })
+		if !nested && swallows(img, line, p, rim) {
+			frames = append(frames, p)
 		}
 	}
 	if frames == nil {
 		return nil
 	}
-	slices.SortFunc(frames, func(a, b image.Rectangle) int { return a.Min.X - b.Min.X })
+	slices.SortFunc(frames, func(a, b ink.Plate) int { return a.Box.Min.X - b.Box.Min.X })
 	var stretches []image.Rectangle
 	rest := line
 	for _, frame := range frames {
 		before := rest
-		before.Max.X = frame.Min.X - rim
-		rest.Min.X = frame.Max.X + rim
-		stretches = append(stretches, before, line.Intersect(frame.Inset(1)))
+		before.Max.X = frame.Box.Min.X - rim
+		rest.Min.X = frame.Box.Max.X + rim
+		inside, held := frame.Box.Inset(1), ink.On(img, frame.Box, frame.Colour)
+		inside.Min.X, inside.Max.X = held.Min.X, held.Max.X // clear of round ends
+		stretches = append(stretches, before, line.Intersect(inside))
 	}
 	return slices.DeleteFunc(append(stretches, rest), image.Rectangle.Empty)
 }
