@@ -137,8 +137,8 @@ func TestALabelNamesNothingBeyondAMask(t *testing.T) {
 	opts := pixelsOnly()
 	opts.Mask = []string{".secret"}
 	page := openHTML(t, browsertest.Browser(t), opts, `<style>body { font: 16px Arial; margin: 40px } p { margin: 60px 0 }</style>
-		<p><input type=checkbox> Carla &emsp; <span class=secret>carla@example.com</span> &emsp; <button>Edit</button>
-		<p style="margin-top: 200px">Volume <span class=secret><input type=range> Bass</span> <input type=range>
+		<p style="border-block: 1px solid #ccc; padding: 8px"><input type=checkbox> Carla &emsp; <span class=secret>carla@example.com</span> &emsp; <button>Edit</button>
+		<p>Volume <span class=secret><input type=range> Bass</span> <input type=range>
 		<p>Alice <span class=secret><input type=checkbox> &emsp; Bob</span> <input type=checkbox>
 		<p>Password<br><input type=password value=s3cret><br><input>
 		<p>Code<br><small style="color: #888">To <span class=secret>ann@example.com</span></small><br><input>`)

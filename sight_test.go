@@ -71,3 +71,14 @@ func TestControlsFromPixels(t *testing.T) {
 	require.NoError(t, page.Find("the Volume slider").At(0.75, 0.5).Click(ctx))
 	assert.InDelta(t, 75, eval[float64](t, page, "+volume.value"), 4)
 }
+
+func TestAFarLineDoesNotProveARowEmpty(t *testing.T) {
+	browsertest.Slow(t)
+	t.Parallel()
+	browsertest.NeedOCR(t)
+	page := openHTML(t, browsertest.Browser(t), pixelsOnly(), `<body style="font: 16px Arial; margin: 40px">
+		<input><p style="margin-top: 70px"><input type=checkbox> Carla <button style="margin-left: 200px">Edit</button>`)
+	for _, description := range []string{"Edit in the row of Carla", "Edit next to Carla", "Edit for Carla"} {
+		assert.Error(t, page.Find(description).WaitGone(t.Context(), briefly), description)
+	}
+}

@@ -65,7 +65,7 @@ func (b *builder) containers(scope query.Scope, kind query.Kind, target bool) []
 			continue
 		}
 		if kind == query.Row {
-			area.Guessed = scope.Kind != query.Row
+			area.Guessed = scope.Kind != query.Row || b.CutFromAfar(spot.Box)
 		}
 		h := spot.Box.Dy()
 		slight := area.Box.Dy() < oneLine*h || len(b.Inside(area.Box)) < 2 && area.Box.Dy() < fewLines*h

@@ -46,6 +46,12 @@ func (s *Map) findRow(label image.Rectangle) image.Rectangle {
 	return row
 }
 
+// CutFromAfar reports whether the row of label takes its width from lines that are too far off to be its own.
+func (s *Map) CutFromAfar(label image.Rectangle) bool {
+	near := func(rule image.Rectangle) bool { return 2*ink.Gap(rule, label).Y <= tallestRow*label.Dy() }
+	return s.row(label).Dx() < s.Frame.Image.Rect.Dx() && !slices.ContainsFunc(s.rulesAround(label), near)
+}
+
 // rulesAround returns the lines over and under the row of label, where it has them.
 func (s *Map) rulesAround(label image.Rectangle) []image.Rectangle {
 	const mostEdges = 6 // that are passed on each side, which bounds the search
