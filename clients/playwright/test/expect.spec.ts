@@ -50,9 +50,9 @@ test("an option of Playwright's that descry lacks is an error", async ({page, de
   expect(await page.evaluate('seen')).toEqual([]);
 });
 
-test('a masked text is not taken for an empty one', {tag: '@pixels'}, async ({page, descry}) => {
+test('a masked text is not taken for an empty one', {tag: '@pixels'}, async ({page, descry, descryPixels}) => {
   await page.evaluate(`Object.assign(who, {type: 'password', value: 's3cret'})`);
   const field = expect.configure({timeout: 1})(descry.find('the Name field'));
   await expect(field.toHaveText('')).rejects.toThrow('masked');
-  await expect(field.not.toHaveText('s3cret')).rejects.toThrow('masked');
+  await expect(field.not.toHaveText('s3cret')).rejects.toThrow(descryPixels ? 'masked' : 'still has that text');
 });
