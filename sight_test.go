@@ -82,3 +82,13 @@ func TestAFarLineDoesNotProveARowEmpty(t *testing.T) {
 		assert.Error(t, page.Find(description).WaitGone(t.Context(), briefly), description)
 	}
 }
+
+func TestCodeInASentenceIsNoButton(t *testing.T) {
+	browsertest.Slow(t)
+	t.Parallel()
+	browsertest.NeedOCR(t)
+	page := openHTML(t, browsertest.Browser(t), pixelsOnly(), `<body style="font: 14px Arial; margin: 40px">
+		<p>Please do not <kbd style="font: inherit; border: 1px solid #555; border-radius: 3px; padding: 1px 3px">Delete</kbd> this file today`)
+	_, err := page.Find("the Delete button").Locate(t.Context(), briefly)
+	assert.Error(t, err)
+}

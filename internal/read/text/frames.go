@@ -12,7 +12,7 @@ import (
 // input is no taller than a bracket, so it joins a line of text as one would.
 
 // acrossFrames returns the stretches of a line that the sides of outlined plates
-// leave. It returns nil if the line reaches no such side. Rim is the thickest outline, in pixels.
+// leave. It returns nil if there is nothing to cut. Rim is the thickest outline, in pixels.
 func acrossFrames(img *image.RGBA, line image.Rectangle, plates []ink.Plate, rim int) []image.Rectangle {
 	var frames []ink.Plate
 	for _, p := range plates {
@@ -25,15 +25,16 @@ func acrossFrames(img *image.RGBA, line image.Rectangle, plates []ink.Plate, rim
 		return nil
 	}
 	slices.SortFunc(frames, func(a, b ink.Plate) int { return a.Box.Min.X - b.Box.Min.X })
+	if inSentence(img, line, frames) {
+		return nil
+	}
 	var stretches []image.Rectangle
 	rest := line
 	for _, frame := range frames {
 		before := rest
 		before.Max.X = frame.Box.Min.X - rim
 		rest.Min.X = frame.Box.Max.X + rim
-		inside, held := frame.Box.Inset(1), ink.On(img, frame.Box, frame.Colour)
-		inside.Min.X, inside.Max.X = held.Min.X, held.Max.X // clear of round ends
-		stretches = append(stretches, before, line.Intersect(inside))
+		stretches = append(stretches, before, line.Intersect(within(img, frame)))
 	}
 	return slices.DeleteFunc(append(stretches, rest), image.Rectangle.Empty)
 }
@@ -56,4 +57,30 @@ func swallows(img *image.RGBA, line image.Rectangle, p ink.Plate, rim int) bool 
 	}
 	outlined, _ := ink.Bordered(img, p, rim)
 	return outlined
+}
+
+// within returns the inside of a frame, clear of its outline and of its round ends.
+func within(img *image.RGBA, frame ink.Plate) image.Rectangle {
+	box, corner := frame.Box, 0
+	for n := range box.Dy() / 2 {
+		if pixel.Distance(img.Pix[img.PixOffset(box.Min.X+n, box.Min.Y):], frame.Colour) > pixel.Noise {
+			corner = min(n, box.Dy()/4)
+		}
+	}
+	inside := box.Inset(1)
+	inside.Min.X += corner
+	inside.Max.X -= corner
+	return inside
+}
+
+// inSentence reports whether frames are code or keys among words: their text fills them, and the line runs on at both sides.
+func inSentence(img *image.RGBA, line image.Rectangle, frames []ink.Plate) bool {
+	first, last := frames[0].Box, frames[len(frames)-1].Box
+	if min(first.Min.X-line.Min.X, line.Max.X-last.Max.X) < first.Dy()/2 {
+		return false
+	}
+	return !slices.ContainsFunc(frames, func(frame ink.Plate) bool {
+		held := ink.Union(ink.Split(img, within(img, frame), frame.Box.Dx()))
+		return frame.Box.Dx()-held.Dx() > frame.Box.Dy()
+	})
 }
