@@ -59,7 +59,7 @@ func TestCorpus(t *testing.T) {
 		t.Logf("%s: %d of %d", kind, right[kind], total[kind])
 	}
 	// The figures of docs/accuracy.md, in percent.
-	for kind, floor := range map[string]float64{"text": 91, "relative": 89, "icon": 87, "visual": 91} {
+	for kind, floor := range map[string]float64{"text": 91, "relative": 90, "icon": 87, "visual": 91} {
 		assert.GreaterOrEqual(t, math.Round(100*float64(right[kind])/float64(total[kind])), floor, kind)
 	}
 }
