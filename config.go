@@ -16,6 +16,7 @@ import (
 	"github.com/descry/descry/fallback"
 	"github.com/descry/descry/internal/browser"
 	"github.com/descry/descry/internal/engine"
+	"github.com/descry/descry/internal/model/confidence"
 	"github.com/descry/descry/internal/read/text"
 	"github.com/descry/descry/internal/setting"
 	"github.com/descry/descry/vision"
@@ -23,10 +24,9 @@ import (
 
 // The defaults of [Options], whose fields say what each means.
 const (
-	defaultMinConfidence = 0.85
-	defaultTimeout       = 5 * time.Second
-	defaultModelTimeout  = 30 * time.Second
-	defaultOutlineSize   = 40 // controls
+	defaultTimeout      = 5 * time.Second
+	defaultModelTimeout = 30 * time.Second
+	defaultOutlineSize  = 40 // controls
 
 	// Budgets for the model: of a client, of one lookup, and of its outline rung.
 	defaultMaxCalls, defaultMaxTokens         = 500, 2_000_000
@@ -95,7 +95,7 @@ func (o Options) config() (cfg engine.Config, err error) {
 	}
 	cfg = engine.Config{
 		ModelName: o.Model, Dialect: strings.ToLower(o.Dialect), Refine: strings.ToLower(o.Refine),
-		MinConfidence:   cmp.Or(o.MinConfidence, defaultMinConfidence),
+		MinConfidence:   cmp.Or(o.MinConfidence, confidence.Floor),
 		Timeout:         cmp.Or(o.Timeout, defaultTimeout),
 		ModelTimeout:    cmp.Or(o.ModelTimeout, defaultModelTimeout),
 		MaxCalls:        cmp.Or(o.MaxCalls, defaultMaxCalls),

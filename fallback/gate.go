@@ -1,16 +1,18 @@
 package fallback
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/model/confidence"
 )
 
 // Lead is how far the best candidate's confidence must be ahead of one at
 // another place.
-const Lead = 0.15
+const Lead = confidence.Lead
 
 // Gate decides in code whether a model's answer may be clicked.
 type Gate struct {
@@ -47,9 +49,7 @@ func (g Gate) Judge(ctx context.Context, frame *coords.Frame, candidates []Candi
 			continue
 		}
 		rivals, v.Outcome = append(rivals, i), Unsure
-		if c.Rejected == "" && !(c.Confidence >= g.MinConfidence && c.Confidence <= 1) {
-			c.Rejected = fmt.Sprintf("confidence %.2f is under %.2f", c.Confidence, g.MinConfidence)
-		}
+		c.Rejected = cmp.Or(c.Rejected, confidence.Under(c.Confidence, g.MinConfidence))
 		if c.Rejected == "" && (best < 0 || c.Confidence > v.Candidates[best].Confidence) {
 			best = i
 		}
@@ -65,12 +65,11 @@ func (g Gate) Judge(ctx context.Context, frame *coords.Frame, candidates []Candi
 
 // contest lets the best candidate through if no rival elsewhere comes close.
 func contest(v Verdict, best int, rivals []int) (int, Verdict, error) {
-	const rounding = 1e-9 // so that 0.95 leads 0.8 by all of Lead
 	winner := &v.Candidates[best]
 	for _, i := range rivals {
 		c := &v.Candidates[i]
 		samePlace := c.Box.Contains(winner.Box.Center()) && winner.Box.Contains(c.Box.Center())
-		if !samePlace && winner.Confidence-c.Confidence < Lead-rounding {
+		if !samePlace && !confidence.Leads(winner.Confidence, c.Confidence) {
 			winner.Rejected = fmt.Sprintf("no clear lead over %q (%.2f against %.2f)", c.Label, winner.Confidence, c.Confidence)
 			if c.Rejected == "" {
 				c.Rejected, v.Outcome = fmt.Sprintf("no clear lead over %q", winner.Label), Ambiguous

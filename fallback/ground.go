@@ -7,6 +7,7 @@ import (
 
 	"github.com/descry/descry/coords"
 	"github.com/descry/descry/internal/ink"
+	"github.com/descry/descry/internal/model/confidence"
 	"github.com/descry/descry/internal/model/ground"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/vision"
@@ -41,7 +42,6 @@ func (g *Grounder) Locate(ctx context.Context, img image.Image, description stri
 }
 
 func (g *Grounder) locate(ctx context.Context, img image.Image, description string) (Match, Verdict, error) {
-	const defaultFloor = 0.85
 	q, err := query.Parse(description)
 	if err != nil {
 		return Match{}, Verdict{}, err
@@ -50,7 +50,7 @@ func (g *Grounder) locate(ctx context.Context, img image.Image, description stri
 	if err != nil {
 		return Match{}, Verdict{}, err
 	}
-	floor := cmp.Or(g.MinConfidence, defaultFloor)
+	floor := cmp.Or(g.MinConfidence, confidence.Floor)
 	asker := ground.Grounder{Model: g.Model, Name: g.ModelName, Dialect: g.Dialect, MinConfidence: floor, Habits: &g.habits}
 	answer, err := asker.Locate(ctx, frame, ground.Question{Description: q.Text, Subject: q.Key, Relative: len(q.Main.Scopes) > 0, WholeScreen: q.Comparative})
 	if err != nil || answer.Unusable != "" {

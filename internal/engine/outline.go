@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/descry/descry/fallback"
+	"github.com/descry/descry/internal/model/confidence"
 	"github.com/descry/descry/internal/model/outline"
 	"github.com/descry/descry/internal/query"
 	"github.com/descry/descry/internal/read/dom"
@@ -102,7 +103,6 @@ func (l *lookup) pick(ctx context.Context, q outline.Question) (*dom.Control, fa
 // judgePicks is the gate for the last answer. It adds selectors that match no
 // single element to q.Failed.
 func (l *lookup) judgePicks(ctx context.Context, q *outline.Question) (*dom.Control, fallback.Verdict, error) {
-	const rounding = 1e-9 // so that 0.95 leads 0.8 by all of the lead
 	answer, floor := l.picked.answer, l.page.client.cfg.MinConfidence
 	if answer.Unusable != "" {
 		return nil, fallback.Verdict{Outcome: fallback.Unsure, Reason: "its reply was unusable: " + answer.Unusable}, nil
@@ -130,12 +130,13 @@ func (l *lookup) judgePicks(ctx context.Context, q *outline.Question) (*dom.Cont
 	var chosen *dom.Control
 	slices.SortStableFunc(rivals, func(a, b int) int { return cmp.Compare(v.Candidates[b].Confidence, v.Candidates[a].Confidence) })
 	for rank, i := range rivals {
-		switch c := &v.Candidates[i]; {
+		c := &v.Candidates[i]
+		switch under := confidence.Under(c.Confidence, floor); {
 		case rank > 0:
 			c.Rejected = "another answer is as good or better"
-		case !(c.Confidence >= floor && c.Confidence <= 1):
-			v.Outcome, c.Rejected = fallback.Unsure, fmt.Sprintf("confidence %.2f is under %.2f", c.Confidence, floor)
-		case len(rivals) > 1 && c.Confidence-v.Candidates[rivals[1]].Confidence < fallback.Lead-rounding:
+		case under != "":
+			v.Outcome, c.Rejected = fallback.Unsure, under
+		case len(rivals) > 1 && !confidence.Leads(c.Confidence, v.Candidates[rivals[1]].Confidence):
 			v.Outcome, c.Rejected = fallback.Ambiguous, fmt.Sprintf("no clear lead over %q", v.Candidates[rivals[1]].Label)
 		case l.hasEqual(controls[i]):
 			v.Outcome, c.Rejected = fallback.Ambiguous, "another control has the same name, and the description does not say which"

@@ -13,15 +13,13 @@ import (
 	"strings"
 
 	"github.com/descry/descry/coords"
+	"github.com/descry/descry/internal/model/confidence"
 	"github.com/descry/descry/internal/model/dialect"
 	"github.com/descry/descry/internal/model/reply"
 	"github.com/descry/descry/vision"
 )
 
-const (
-	maxCandidates        = 3
-	defaultMinConfidence = 0.85
-)
+const maxCandidates = 3
 
 // Grounder locates things with one model. It is safe for concurrent use.
 type Grounder struct {
@@ -32,7 +30,7 @@ type Grounder struct {
 	// or "always".
 	Refine string
 	// MinConfidence is the gate's floor, under which an answer is doubtful.
-	// Zero means 0.85.
+	// Zero means [confidence.Floor].
 	MinConfidence float64
 	// Habits, if set, is what earlier lookups have shown of the model.
 	Habits *Habits
@@ -90,7 +88,7 @@ func (g Grounder) Validate() error {
 
 func (g Grounder) mode() string { return cmp.Or(strings.ToLower(strings.TrimSpace(g.Refine)), "auto") }
 
-func (g Grounder) floor() float64 { return cmp.Or(g.MinConfidence, defaultMinConfidence) }
+func (g Grounder) floor() float64 { return cmp.Or(g.MinConfidence, confidence.Floor) }
 
 // Locate asks where q is on f. An error from the model is passed on at once,
 // wrapped, with an Answer that holds only the Usage so far.
