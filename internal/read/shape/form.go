@@ -96,7 +96,8 @@ func (t *thing) flatForms() {
 	detail := unless(short < minDetail)
 	miss, aspect := t.hull.oval()
 	jagged := 0.25 / short // what whole cells add to the miss
-	round := limit{0.013 + jagged, 0.028 + jagged}.fit(miss)
+	oval := limit{0.013 + jagged, 0.028 + jagged}
+	round := oval.fit(miss)
 	if round == Possible && short >= 2*minPie && t.hull.arc().length >= wholeArc*math.Pi*short {
 		round = Sure // something bites a little out of it
 	}
@@ -104,27 +105,36 @@ func (t *thing) flatForms() {
 	if t.shaded {
 		equal = limit{1.25, 1.45} // perspective stretches a ball
 	}
+	stretched := limit{equal.sure + 0.1, 1.08}
 	t.may("circle", round, equal.fit(aspect), unless(short < minSide+2))
 	t.may("ball", round, equal.fit(aspect), unless(!t.shaded))
-	t.may("ellipse", round, limit{equal.sure + 0.1, 1.08}.fit(aspect))
+	t.may("ellipse", round, stretched.fit(aspect))
 	if round == Sure && detail == Sure {
 		return
 	}
-	right := limit{0.92, 0.85}.fit(t.hull.area() / (long * short))
+	var (
+		boxFilled = limit{0.92, 0.85} // a rectangle's share of the tightest box around it
+		upright   = limit{0.15, 0.35} // the tilt of a diamond
+		rhombic   = limit{0.75, 0.55} // its evenness
+		halfBoxed = limit{0.62, 0.75} // its share of its upright box
+		squarish  = limit{1.12, 1.3}  // a square's length over its width
+		regular   = limit{0.7, 0.3}   // the evenness of a pentagon or a hexagon
+	)
+	right := boxFilled.fit(t.hull.area() / (long * short))
 	quad, four := t.cornered(4)
 	tilt := 0.0 // how far the diagonals are from level and upright, in radians
 	for i := range 2 {
 		tilt = max(tilt, math.Abs(math.Remainder(cmplx.Phase(quad.corner(i+2)-quad[i]), math.Pi/2)))
 	}
-	onTip := min(four, limit{0.15, 0.35}.fit(tilt), limit{0.75, 0.55}.fit(quad.evenness()), limit{0.62, 0.75}.fit(t.boxiness()))
+	onTip := min(four, upright.fit(tilt), rhombic.fit(quad.evenness()), halfBoxed.fit(t.boxiness()))
 	t.may("diamond", onTip, detail)
-	t.may("square", right, limit{1.12, 1.3}.fit(long/short), unless(onTip == Sure))
+	t.may("square", right, squarish.fit(long/short), unless(onTip == Sure))
 	t.may("rectangle", right, unless(t.Forms["square"] == Sure || onTip == Sure))
 	_, three := t.cornered(3)
 	t.may("triangle", three, detail)
 	for n, form := range map[int]string{5: "pentagon", 6: "hexagon"} {
 		p, fit := t.cornered(n)
-		t.may(form, fit, detail, when(right == No), limit{0.7, 0.3}.fit(p.evenness()), unless(round != No))
+		t.may(form, fit, detail, when(right == No), regular.fit(p.evenness()), unless(round != No))
 	}
 }
 
@@ -133,6 +143,15 @@ func (t *thing) solidForms() {
 	if !t.shaded && t.faces == nil || t.Forms["circle"] == Sure {
 		return
 	}
+	var (
+		sixSided   = limit{0.975, 0.95} // a cube's share in its best hexagon
+		compact    = limit{1.7, 3}      // its length squared, over its area
+		longFlank  = limit{0.33, 0.25}  // the second longest side, over the length
+		thirdShort = limit{0.62, 0.8}   // the third longest, over the second
+		parallel   = limit{0.3, 0.45}   // radians between the flanks of a cylinder
+		spread     = limit{0.5, 0.4}    // the least for a cone
+		acute      = limit{1.5, 2}      // the most
+	)
 	long, _ := t.hull.wrap()
 	p := t.hull.simpler(3, max(1, straight*long))
 	sides := make([]complex128, len(p))
@@ -140,25 +159,25 @@ func (t *thing) solidForms() {
 		sides[i] = p.side(i)
 	}
 	slices.SortFunc(sides, func(a, b complex128) int { return cmp.Compare(length(b), length(a)) })
-	angular := limit{0.975, 0.95}.fit(p.simpler(6, math.Inf(1)).area() / p.area())
+	angular := sixSided.fit(p.simpler(6, math.Inf(1)).area() / p.area())
 	quads := 0
 	for _, face := range t.faces {
 		_, four := face.cornered(4)
 		quads += count(four == Sure && !face.shaded)
 	}
 	before := maps.Clone(t.Forms)
-	t.may("cube", angular, when(t.faces != nil || t.Forms["hexagon"] != No), unless(quads == 0), limit{1.7, 3}.fit(long*long/t.hull.area()))
+	t.may("cube", angular, when(t.faces != nil || t.Forms["hexagon"] != No), unless(quads == 0), compact.fit(long*long/t.hull.area()))
 	if t.Forms["cube"] != Sure {
 		// The two longest sides of a cylinder run side by side, and a cone's meet at its tip.
-		flanks := limit{0.33, 0.25}.fit(length(sides[1]) / long)
+		flanks := longFlank.fit(length(sides[1]) / long)
 		between := math.Abs(cmplx.Phase(-sides[0] / sides[1]))
-		curved := limit{0.62, 0.8}.fit(length(sides[2]) / length(sides[1]))
+		curved := thirdShort.fit(length(sides[2]) / length(sides[1]))
 		const pill = 0.85 // the share of its box from which a shape with no faces may be a button
 		button := t.faces == nil && t.boxiness() > pill
-		t.may("cylinder", flanks, limit{0.3, 0.45}.fit(between), max(curved, Possible), unless(button || angular == Sure), when(!button || t.boxiness() < boxy))
+		t.may("cylinder", flanks, parallel.fit(between), max(curved, Possible), unless(button || angular == Sure), when(!button || t.boxiness() < boxy))
 		const pointed, triangular = 0.6, 0.93 // shares of the outline in its best triangle; a cone's round foot lies outside that
 		tip := p.simpler(3, math.Inf(1)).area() / p.area()
-		t.may("cone", flanks, limit{0.5, 0.4}.fit(between), limit{1.5, 2}.fit(between), when(tip > pointed), unless(tip > triangular || curved != Sure))
+		t.may("cone", flanks, spread.fit(between), acute.fit(between), when(tip > pointed), unless(tip > triangular || curved != Sure))
 	}
 	if len(t.Forms) == 0 {
 		t.Forms = map[string]Fit{"cube": Possible, "cylinder": Possible, "cone": Possible}
@@ -171,6 +190,11 @@ func (t *thing) solidForms() {
 
 // radialForms finds rings and stars, by where t starts and ends along rays from its middle.
 func (g *grid) radialForms(t *thing) {
+	var (
+		notched = limit{5, 3}     // the dents of a star
+		regular = limit{0.7, 0.5} // the evenness of its tips
+		holed   = limit{0.8, 0.6} // how much of a loop inside a ring shows the ground
+	)
 	tips, five := t.cornered(5)
 	if t.dented() {
 		dents := 0
@@ -180,7 +204,7 @@ func (g *grid) radialForms(t *thing) {
 			side := tips[i] + tips.side(i)/2
 			dents += count(!g.owns(t, cell(centre+(side-centre)*dent)) && g.owns(t, cell(centre+(tips[i]-centre)*arm)))
 		}
-		t.may("star", five, limit{5, 3}.fit(float64(dents)), limit{0.7, 0.5}.fit(tips.evenness()))
+		t.may("star", five, notched.fit(float64(dents)), regular.fit(tips.evenness()))
 		return
 	}
 	if t.Forms["circle"]+t.Forms["ellipse"] == No || t.ground == nil {
@@ -194,7 +218,7 @@ func (g *grid) radialForms(t *thing) {
 		c := g.colour(p.X, p.Y)
 		open += count(!g.owns(t, p) && 2*c.from(t.ground.colour) <= max(c.from(t.Colour), sameColour))
 	}
-	t.may("ring", limit{0.8, 0.6}.fit(float64(open)/samples))
+	t.may("ring", holed.fit(float64(open)/samples))
 	if t.Forms["ring"] == Sure {
 		clear(t.Forms)
 		t.Forms["ring"], t.Forms["circle"] = Sure, Possible
