@@ -109,7 +109,7 @@ func TestCheck(t *testing.T) {
 	assert.Equal(t, "true,true,true", eval[string](t, page, "String([a.checked, b.checked, c.ariaChecked])"))
 	require.NoError(t, page.Find("Alerts").Uncheck(ctx))
 	assert.False(t, eval[bool](t, page, "a.checked"))
-	require.ErrorIs(t, page.Find("Stuck").Check(ctx), descry.ErrBlocked)
+	assert.NotContains(t, refused(t, page.Find("Stuck").Check(ctx), descry.ErrBlocked).Hint, "wait", "no wait would help")
 	require.ErrorIs(t, page.Find("Plain").Check(ctx), descry.ErrUnsure)
 }
 

@@ -144,7 +144,7 @@ func (l *lookup) run(ctx context.Context, act func(context.Context, *Found) erro
 		var refusal *Refusal
 		switch {
 		case errors.As(err, &refusal):
-			l.verdicts, t.hint = refusal.against(l.verdicts), refusal.Hint
+			l.verdicts, t.hint = refusal.against(l.verdicts), refusal.hint()
 			// The pointer's arrival may have revealed it, which is worth one look past the deadline.
 			if refusal.Retry && t.last && encore {
 				encore = false

@@ -50,6 +50,14 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Reason }
 
+// hint says what to try, or returns "" to leave that to the outcome.
+func (r *Refusal) hint() string {
+	if r.Hint == "" && r.Outcome == "" && !r.Retry {
+		return "check that the description names the right thing, and that the action suits it"
+	}
+	return r.Hint
+}
+
 // against returns verdicts with the refusal in place of the one that found the target.
 func (r *Refusal) against(verdicts []fallback.Verdict) []fallback.Verdict {
 	verdicts = slices.Clone(verdicts)

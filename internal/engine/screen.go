@@ -104,7 +104,7 @@ func (s *Screen) Do(ctx context.Context, req Request, read func(context.Context,
 	}
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
 		t.Verdicts, found, err = refusal.against(t.Verdicts), nil, nil
-		t.hint, t.interim = refusal.Hint, t.interim && refusal.Retry
+		t.hint, t.interim = refusal.hint(), t.interim && refusal.Retry
 	}
 	return found, c.finish(ctx, t, found, err)
 }
