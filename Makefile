@@ -52,7 +52,7 @@ test-go: setup-test $(APPS) $(PPOCR)
 
 # The slow repeats of some tests, which make test leaves out. Run it before a release.
 test-full: setup-test $(APPS) $(PPOCR) install-clients
-	CI=true go test -tags e2e -vet=off -timeout 60m -run 'TestCorpus$$|TestApps$$|TestUpgrades|TestTheGate|Travel|TestRecordOnFlutter' . ./clients -full
+	CI=true go test -tags e2e -vet=off -timeout 60m -run 'TestCorpus$$|TestTwins|TestApps$$|TestUpgrades|TestTheGate|Travel|TestRecordOnFlutter' . ./clients -full
 
 # It needs a C compiler, and builds everything a second time.
 race: setup
