@@ -153,3 +153,18 @@ func TestALabelNamesNothingBeyondAMask(t *testing.T) {
 		assert.NoError(t, err, description)
 	}
 }
+
+func TestAPositionStandsForNothingBeyondAMask(t *testing.T) {
+	browsertest.Slow(t)
+	t.Parallel()
+	browsertest.NeedOCR(t)
+	page := openHTML(t, browsertest.Browser(t), pixelsOnly(), `<style>body { font: 16px Arial; margin: 40px } input { padding: 6px }</style>
+		Email<br><input><br><br>Password<br><input type=password value=s3cret><p><button id=go>Sign in</button>`)
+	_, err := page.Find("the field next to Password").Locate(t.Context(), briefly)
+	assert.ErrorContains(t, err, "is masked")
+	_, err = page.Find("the field below the Email field").Locate(t.Context(), briefly)
+	assert.ErrorIs(t, err, descry.ErrUnsure, "a field is not below itself")
+	match, err := page.Find("Sign in below Password").Locate(t.Context())
+	require.NoError(t, err)
+	assert.Equal(t, "go", page.Rod().MustEval(`(x, y) => document.elementFromPoint(x, y).id`, match.Point.X, match.Point.Y).Str())
+}

@@ -168,7 +168,7 @@ func (s *sight) every(ctx context.Context, p *Picture, whole *coords.Frame) (*Fo
 
 // list resolves the query on the frame, without the matches that drop rules out. Its others are only those that match.
 func (s *sight) list(ctx context.Context, drop func(scene.Node) (bool, error)) (*scene.Scene, resolve.Result, error) {
-	seen, err := s.client.reader.Read(ctx, s.frame, s.query)
+	seen, err := s.read(ctx)
 	if err != nil {
 		return nil, resolve.Result{}, err
 	}

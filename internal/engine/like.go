@@ -170,7 +170,7 @@ func (s *sight) chooseLike(matches []like.Match, layers layer.Layers) (*Found, f
 
 // sceneLike returns a scene of the matches that no mask covers.
 func (s *sight) sceneLike(matches []like.Match, layers layer.Layers) *scene.Scene {
-	seen := &scene.Scene{Viewport: s.frame.Viewport}
+	seen := &scene.Scene{Viewport: s.frame.Viewport, Masks: s.masks}
 	for _, m := range matches {
 		box, point := s.frame.Box(m.Box), s.frame.Point(m.Point)
 		if slices.ContainsFunc(s.masks, func(mask coords.Box) bool { return mask.Contains(point) }) {

@@ -145,11 +145,21 @@ func (s *sight) rects(boxes []coords.Box) (rects []image.Rectangle) {
 	return rects
 }
 
+// read returns the frame's scene for the description.
+func (s *sight) read(ctx context.Context) (*scene.Scene, error) {
+	seen, err := s.client.reader.Read(ctx, s.frame, s.query)
+	if err != nil {
+		return nil, err
+	}
+	seen.Masks = s.masks
+	return seen, nil
+}
+
 // resolve reads the frame and resolves the description on it. Rivals that the
 // DOM rules out, such as a heading with a button's name, are left out.
 func (s *sight) resolve(ctx context.Context) (*scene.Scene, resolve.Result, error) {
 	const most = 8 // each costs a hit test
-	seen, err := s.client.reader.Read(ctx, s.frame, s.query)
+	seen, err := s.read(ctx)
 	if err != nil {
 		return nil, resolve.Result{}, err
 	}

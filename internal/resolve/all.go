@@ -75,6 +75,9 @@ func (s search) hole(r query.Reading, matches []match) string {
 	if why := s.gap(r.Label, r.Kind); why != "" {
 		return why
 	}
+	if len(s.underMasks(matches)) > 0 {
+		return "a place in line with them is masked"
+	}
 	for _, scope := range r.Scopes {
 		if why := s.gap(scope.Label, ""); why != "" {
 			return why

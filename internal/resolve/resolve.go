@@ -70,6 +70,8 @@ type match struct {
 	guessed     []scene.ID
 	anchors     []coords.Box
 	wholeScreen bool
+	// shielded is set if a mask may hide a nearer neighbour of its anchor.
+	shielded bool
 	// looks is how well the least fitting word for a look suits it.
 	looks scene.Fit
 	// frame is the container that a side is relative to, or empty for the screen.
@@ -198,14 +200,12 @@ func (s search) decide(r query.Reading, matches []match) Result {
 	if len(matches) > 1 && !picking && !alike(matches) {
 		return refuse(Unknown, matches, "%d things may be meant, and pixels do not tell which: %s", len(matches), list(matches))
 	}
-	if r.From != (query.Side{}) {
-		var apart bool
-		if matches, apart = from(matches, r.From); !apart {
-			return refuse(Ambiguous, matches, "%d match, but some are equally far from that side: %s", len(matches), list(matches))
-		}
-	}
-	picked := s.pick(utmost(matches, r.Most, r.Kind), r.Side, r.Order, true)
+	picked, apart := s.choose(r, matches)
 	switch {
+	case !apart:
+		return refuse(Ambiguous, matches, "%d match, but some are equally far from that side: %s", len(matches), list(matches))
+	case picking && s.swayed(r, matches, picked):
+		return refuse(Unknown, matches, "%d match, and a place in line with them is masked: %s", len(matches), list(matches))
 	case len(picked) == 0:
 		certain := matches[0].fit == scene.Sure || matches[0].Role != "" && matches[0].fit > scene.Possible
 		return refuse(absentIf(certain), matches, "%d match, but none at that place or in that order: %s", len(matches), list(matches))
@@ -215,6 +215,17 @@ func (s search) decide(r query.Reading, matches []match) Result {
 		return refuse(Unknown, matches, "%d things may be meant, and pixels do not tell which to count: %s", len(matches), list(matches))
 	}
 	return found(picked[0], r, picking)
+}
+
+// choose applies a reading's size, side and order to matches that are in reading order.
+// Apart is false if they cannot be counted from the side that it names.
+func (s search) choose(r query.Reading, matches []match) (picked []match, apart bool) {
+	if r.From != (query.Side{}) {
+		if matches, apart = from(matches, r.From); !apart {
+			return nil, false
+		}
+	}
+	return s.pick(utmost(matches, r.Most, r.Kind), r.Side, r.Order, true), true
 }
 
 // found returns m as the answer, with all that it depends on.
@@ -248,6 +259,8 @@ func (s search) doubt(r query.Reading, matches []match, picking bool) string {
 		switch {
 		case m.fit == scene.Unseen:
 			return fmt.Sprintf("%s is on the screen, but no %s was seen with it", m, s.query.WordFor(r.Kind))
+		case m.shielded:
+			return m.String() + " fits, but a place that is as near is masked"
 		case m.doubtful():
 			return m.String() + " may or may not be what is meant"
 		case m.looks == scene.Unseen, m.looks == scene.Possible && r.Label == "":

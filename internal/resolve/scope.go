@@ -107,8 +107,12 @@ func surest(matches []match) []match {
 // beside keeps the matches that stand to an anchor as a scope of position says.
 func (s search) beside(matches []match, scope query.Scope, all bool) []match {
 	var kept []match
+	supposed := s.underMasks(matches)
 	for _, anchor := range s.referents(scope, scope.Kind) {
 		found := neighbours(matches, anchor, scope.Relation)
+		if scope.Kind.Control() { // it lies beside its own label
+			found = keep(found, func(m match) bool { return m.Box != anchor.Box })
+		}
 		if scope.Adjacent {
 			found = keep(found, func(m match) bool { return gapBetween(m.Label, anchor.Label) <= touching*anchor.Label.H })
 		}
@@ -120,6 +124,7 @@ func (s search) beside(matches []match, scope query.Scope, all bool) []match {
 		}
 		for _, m := range found {
 			m.wholeScreen = m.wholeScreen || !alone
+			m.shielded = m.shielded || s.shielded(m, anchor, scope.Relation, supposed)
 			kept = append(kept, m.by(anchor, scope))
 		}
 	}
@@ -129,31 +134,33 @@ func (s search) beside(matches []match, scope query.Scope, all bool) []match {
 // neighbours returns the matches on the right side of anchor that nothing parts
 // from it. Those in line with it, if there are any, shut out the rest.
 func neighbours(matches []match, anchor match, relation query.Relation) []match {
-	const overhang = 4 // CSS pixels by which neighbours may overlap
 	a := anchor.Label
 	reach, inLine := anchor.Beside, scene.Level
 	if relation == query.Above || relation == query.Below {
 		reach, inLine = anchor.Stacked, inOneColumn
 	}
-	found := keep(matches, func(m match) bool {
-		t := m.Label
-		stands := true
-		switch relation {
-		case query.Below:
-			stands = t.Y >= a.Y+a.H-overhang
-		case query.Above:
-			stands = t.Y+t.H <= a.Y+overhang
-		case query.LeftOf:
-			stands = t.X+t.W <= a.X+overhang && scene.Level(m.Box, anchor.Box)
-		case query.RightOf:
-			stands = t.X >= a.X+a.W-overhang && scene.Level(m.Box, anchor.Box)
-		}
-		return stands && slices.Contains(reach, m.id)
-	})
+	found := keep(matches, func(m match) bool { return stands(m, anchor, relation) && slices.Contains(reach, m.id) })
 	if aligned := keep(found, func(m match) bool { return inLine(m.Label, a) }); len(aligned) > 0 {
 		return aligned
 	}
 	return found
+}
+
+// stands reports whether m is on the side of anchor that relation names.
+func stands(m, anchor match, relation query.Relation) bool {
+	const overhang = 4 // CSS pixels by which neighbours may overlap
+	t, a := m.Label, anchor.Label
+	switch relation {
+	case query.Below:
+		return t.Y >= a.Y+a.H-overhang
+	case query.Above:
+		return t.Y+t.H <= a.Y+overhang
+	case query.LeftOf:
+		return t.X+t.W <= a.X+overhang && scene.Level(m.Box, anchor.Box)
+	case query.RightOf:
+		return t.X >= a.X+a.W-overhang && scene.Level(m.Box, anchor.Box)
+	}
+	return true
 }
 
 // nearest returns the match nearest to anchor, and any that it does not clearly

@@ -15,6 +15,8 @@ import (
 type Scene struct {
 	Nodes []Node
 	Gaps  []Gap
+	// Masks are the boxes that were painted out before the scene was read.
+	Masks []coords.Box
 	// Texts are the labels that the description may mean in other words. They guide its reading.
 	Texts       []string
 	Viewport    coords.Viewport
