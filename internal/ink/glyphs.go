@@ -29,7 +29,7 @@ func glyphs(f *coords.Frame, area image.Rectangle) (runs []run) {
 		r := newRun(img, b, true)
 		// Pale lines break up into scraps, which are thinner than pale letters.
 		scrap := r.contrast < pale && Ratio(b.pixels, pixel.Area(b.box)) < paleLetter
-		if b.box.Dy() > tallest || stroke(b) || frame(img, blobs[i:], kept[i:], r.contrast) {
+		if b.box.Dy() > tallest || stroke(b) || lowFrame(b) || frame(img, blobs[i:], kept[i:], r.contrast) {
 			for _, part := range untangle(img, b) {
 				runs = append(runs, newRun(img, part, false))
 			}
@@ -107,6 +107,22 @@ func frame(img *image.RGBA, blobs []blob, kept []run, contrast int) bool {
 	return aspect(outer) > widestCharacter || Ratio(content.Dx(), outer.Dx()) < snug
 }
 
+// lowFrame reports whether b is a long box so low that its text touches it, and is part of b.
+func lowFrame(b blob) bool {
+	const (
+		lowest = 12 // pixels; less leaves no room for text
+		oblong = 3  // the least width, in heights; a character or an icon has less
+	)
+	w, h := b.box.Dx(), b.box.Dy()
+	if h < lowest || w <= oblong*h || !b.cornered() || !b.closed() {
+		return false
+	}
+	midline := pixel.Center(b.box).Y
+	return slices.ContainsFunc(b.spans, func(s span) bool {
+		return int(s.y) == midline && int(s.x1) > b.box.Min.X+h/2 && int(s.x0) < b.box.Max.X-h/2
+	})
+}
+
 // blank reports whether b is a swatch, a bar or an empty input.
 func blank(img *image.RGBA, b blob) bool {
 	const (
@@ -136,6 +152,8 @@ func untangle(img *image.RGBA, b blob) []blob {
 	const (
 		straight         = 22     // pixels; longer than the strokes of text of ordinary size
 		textInk, greyInk = 40, 30 // percent of its box that is edge, before and after the colours go
+		thinInk          = 30     // the same for a few letters as open as T and Z
+		longLine         = 4      // their heights; what is cut from a shorter mark is a piece of an icon
 		remainder        = 90     // percent of a part; if more is left, no coloured line ran through it
 	)
 	dense := func(part blob, percent int) bool {
@@ -150,10 +168,13 @@ func untangle(img *image.RGBA, b blob) []blob {
 			parts = append(parts, part)
 			continue
 		}
-		for _, grey := range part.only(func(p image.Point) bool { return greyStep(img, p.X, p.Y) > pale }) {
-			if dense(grey, greyInk) && grey.pixels < part.pixels*remainder/100 {
-				parts = append(parts, grey)
-			}
+		greys := part.only(func(p image.Point) bool { return greyStep(img, p.X, p.Y) > pale })
+		greys = slices.DeleteFunc(greys, func(grey blob) bool { return !dense(grey, greyInk) || grey.pixels >= part.pixels*remainder/100 })
+		parts = append(parts, greys...)
+		h := part.box.Dy()
+		fewLetters := part.box.Dx() <= 2*h && b.box.Dx() > longLine*h
+		if len(greys) == 0 && fewLetters && dense(part, thinInk) {
+			parts = append(parts, part)
 		}
 	}
 	return parts

@@ -55,7 +55,7 @@ func (r run) legible() bool {
 	w, h := r.box.Dx(), r.box.Dy()
 	switch {
 	case !r.free:
-		return h >= minHeight && w > 2*h
+		return h >= minHeight && w > h // "Zip" is not twice as long as it is high
 	case r.contrast < pale:
 		return h > minHeight+1 && w > h
 	}
