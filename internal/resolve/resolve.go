@@ -70,7 +70,7 @@ type match struct {
 	guessed     []scene.ID
 	anchors     []coords.Box
 	wholeScreen bool
-	// shielded is set if a mask may hide a nearer neighbour of its anchor.
+	// shielded is set if a mask may hide another that its scopes would take first.
 	shielded bool
 	// looks is how well the least fitting word for a look suits it.
 	looks scene.Fit
@@ -260,7 +260,7 @@ func (s search) doubt(r query.Reading, matches []match, picking bool) string {
 		case m.fit == scene.Unseen:
 			return fmt.Sprintf("%s is on the screen, but no %s was seen with it", m, s.query.WordFor(r.Kind))
 		case m.shielded:
-			return m.String() + " fits, but a place that is as near is masked"
+			return m.String() + " fits, but a place that comes before it is masked"
 		case m.doubtful():
 			return m.String() + " may or may not be what is meant"
 		case m.looks == scene.Unseen, m.looks == scene.Possible && r.Label == "":

@@ -49,6 +49,7 @@ func (s search) referents(scope query.Scope, kind query.Kind) []match {
 
 // inside keeps the matches that lie in the first kind of container to hold any.
 func (s search) inside(matches []match, scope query.Scope) []match {
+	supposed := s.underMasks(matches)
 	for _, kind := range scope.Holders() {
 		holders := map[scene.ID]match{}
 		for _, holder := range s.referents(scope, kind) {
@@ -59,6 +60,7 @@ func (s search) inside(matches []match, scope query.Scope) []match {
 			var held []match
 			for _, id := range m.In {
 				if holder, ok := holders[id]; ok {
+					m.shielded = m.shielded || m.miscounted(scope.Order, supposed)
 					held = append(held, m.by(holder, scope))
 				}
 			}
