@@ -55,7 +55,9 @@ func (r run) legible() bool {
 	w, h := r.box.Dx(), r.box.Dy()
 	switch {
 	case !r.free:
-		return h >= minHeight && w > h // "Zip" is not twice as long as it is high
+		const lowestShortWord = 9 // pixels; a lower scrap is more often a piece of an icon
+		shortWord := h >= lowestShortWord && Ratio(w, h) > WidestLetter
+		return shortWord || h >= minHeight && w > 2*h
 	case r.contrast < pale:
 		return h > minHeight+1 && w > h
 	}

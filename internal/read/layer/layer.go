@@ -73,7 +73,7 @@ func Read(f *coords.Frame, lines []image.Rectangle) Layers {
 		case v.odds < sureFloat && (!modal || v.box.In(top.box)):
 		case v.role != window:
 			l.Popups = append(l.Popups, Popup{p.toImage(v.box), v.role == menu})
-		case !modal && share(v.box, p.Rect) < maxWindow:
+		case !modal && share(v.box, p.Rect) < maxWindow && !borrowsSide(v.box, popups):
 			l.Dialogs = append(l.Dialogs, p.toImage(v.box))
 		}
 	}
@@ -116,6 +116,14 @@ func (p *plane) floats(all []candidate) []verdict {
 		}
 	}
 	return kept
+}
+
+// borrowsSide reports whether most of a frame's left or right side is that of a popup, so that it is a part of what the popup covers.
+func borrowsSide(frame image.Rectangle, popups []image.Rectangle) bool {
+	return slices.ContainsFunc(popups, func(popup image.Rectangle) bool {
+		flush := min(pixel.Abs(popup.Min.X-frame.Min.X), pixel.Abs(popup.Max.X-frame.Max.X)) <= 1
+		return flush && !mostly(frame, popup) && 2*popup.Intersect(frame).Dy() > frame.Dy()
+	})
 }
 
 // mostly reports whether most of a is in b.
