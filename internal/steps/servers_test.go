@@ -60,6 +60,8 @@ func start(t *testing.T, port, name string, args ...string) {
 	require.NoError(t, cmd.Start())
 	t.Cleanup(func() {
 		_ = cmd.Wait() // it ends by a signal
+		// x11vnc sometimes outlives that signal.
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 		if said, _ := os.ReadFile(log.Name()); t.Failed() {
 			t.Logf("the server said:\n%.2000s", said)
 		}
