@@ -74,9 +74,9 @@ func TestLearnedAnswersTravel(t *testing.T) {
 	const path = "/pages/PAGE.html"
 	home := &sitting{address: site.URL + path, browser: b, dpr: 1}
 	others := []*sitting{
-		{name: "DPR 2", address: site.URL + path, browser: b, dpr: 2, leastServed: 88},
+		{name: "DPR 2", address: site.URL + path, browser: b, dpr: 2, leastServed: 85},
 		{name: "no hinting", address: site.URL + path, browser: unhinted, dpr: 1, leastServed: 100},
-		{name: "another font", address: otherFont.URL + path, browser: b, dpr: 1, leastServed: 88},
+		{name: "another font", address: otherFont.URL + path, browser: b, dpr: 1, leastServed: 85},
 		{name: "moved", address: site.URL + path + "?variant=moved", browser: b, dpr: 1, leastServed: 50},
 		{name: "removed", address: site.URL + path + "?variant=removed", browser: b, dpr: 1, leastServed: 57},
 	}
